@@ -1,18 +1,24 @@
-"""Labels speech with phones by forced alignment, and caches the labels with the decoded audio."""
+"""Decodes every clip and spells out its transcript. PocketSphinx labels some, for the teacher to start from."""
 
 import re
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from itertools import count, takewhile
 from pathlib import Path
 
 import numpy as np
 from pocketsphinx import Decoder
 
-from .corpus import HOP, RATE, Utterance, read_audio, read_index
+from .cache import clip_file, is_held_out, save
+from .corpus import HOP, RATE, Utterance, read_audio, to_pcm
 from .phones import PHONES, SILENCE
 from .pronounce import pronounce
 
+# This aligner gives a longer phone only where it is lost.
 LONGEST_PHONE_FRAMES = 45
+# It is slow, and the teacher learns enough from one clip in so many to label the rest.
+ROUGH_EVERY = 4
 
 
 @cache
@@ -38,8 +44,13 @@ def _dictionary_words(utterance: Utterance) -> list[str]:
     return words
 
 
-def align(utterance: Utterance, pcm: bytes) -> list[int] | None:
-    """A phone for each 10 ms frame, or None where the transcript does not fit."""
+def _ways_to_say(word: str) -> list[str]:
+    ways = (_decoder().lookup_word(f"{word}({n})" if n > 1 else word) for n in count(1))
+    return list(takewhile(bool, ways))
+
+
+def _rough_labels(words: list[str], pcm: bytes) -> list[int]:
+    """A phone for each 10 ms frame, or none where the aligner is lost."""
     decoder = _decoder()
 
     def decode() -> None:
@@ -48,44 +59,40 @@ def align(utterance: Utterance, pcm: bytes) -> list[int] | None:
         decoder.end_utt()
 
     try:
-        decoder.set_align_text(" ".join(_dictionary_words(utterance)))
+        decoder.set_align_text(" ".join(words))
         decode()
         decoder.set_alignment()
         decode()
         spans = [(phone.name, phone.duration) for phone in decoder.get_alignment().phones()]
     except RuntimeError:
-        return None
-    labels: list[int] = []
-    for name, frames in spans:
-        phone = PHONES.index(name) if name in PHONES else SILENCE
-        if phone != SILENCE and frames > LONGEST_PHONE_FRAMES:
-            return None
-        labels += [phone] * frames
+        return []
+    if any(name in PHONES[1:] and frames > LONGEST_PHONE_FRAMES for name, frames in spans):
+        return []
+    labels = [PHONES.index(name) if name in PHONES else SILENCE for name, frames in spans for _ in range(frames)]
     # The aligner stamps a frame at the start of its window, one frame early.
-    return labels[:1] + labels if any(labels) else None
+    return labels[:1] + labels if any(labels) else []
 
 
-def _label(utterance: Utterance, out: Path) -> bool:
-    labelled, rejected = out / f"{utterance.name}.npz", out / f"{utterance.name}.rejected"
-    if labelled.exists() or rejected.exists():
-        return labelled.exists()
-    pcm = (np.clip(read_audio(utterance.path), -1, 1) * 32767).astype(np.int16)
-    labels = align(utterance, pcm.tobytes())
-    if labels is None:
-        rejected.touch()
-        return False
-    frames = min(len(labels), len(pcm) // HOP)
-    partial_file = labelled.with_suffix(".part")
-    with partial_file.open("wb") as file:
-        np.savez(file, pcm=pcm[: frames * HOP], phones=np.array(labels[:frames], dtype=np.uint8))
-    partial_file.rename(labelled)
-    return True
+def _prepare(utterance: Utterance, speech_set: str, cache_folder: Path) -> None:
+    out = clip_file(cache_folder, "clips", speech_set, utterance.name)
+    if out.exists():
+        return
+    pcm = to_pcm(read_audio(utterance.path))
+    words = _dictionary_words(utterance) if utterance.text else []
+    chosen = zlib.crc32(utterance.name.encode()) % ROUGH_EVERY == 0 or is_held_out(speech_set, utterance.name)
+    labels = _rough_labels(words, pcm.tobytes()) if chosen and words else []
+    frames = min(len(labels) or len(pcm), len(pcm) // HOP)
+    save(
+        out,
+        pcm=pcm[: frames * HOP],
+        language=utterance.language,
+        words=np.array(["|".join(_ways_to_say(word)) for word in words], dtype=str),
+        rough=np.array(labels[:frames], dtype=np.uint8),
+    )
 
 
-def align_folder(folder: Path, cache_folder: Path, jobs: int) -> None:
-    """Label every clip of `folder` that is not yet in the cache."""
-    out = cache_folder / "labelled" / folder.name
-    out.mkdir(parents=True, exist_ok=True)
+def align(speech_set: str, utterances: list[Utterance], cache_folder: Path, jobs: int) -> None:
+    """Prepare every clip that is not yet in the cache."""
     with ProcessPoolExecutor(jobs) as pool:
-        kept = list(pool.map(partial(_label, out=out), read_index(folder), chunksize=8))
-    print(f"{folder.name}: aligned {sum(kept)} of {len(kept)} clips", flush=True)
+        list(pool.map(partial(_prepare, speech_set=speech_set, cache_folder=cache_folder), utterances, chunksize=8))
+    print(f"{speech_set}: {len(utterances)} clips", flush=True)

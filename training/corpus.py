@@ -16,6 +16,10 @@ AUDIO_SUFFIXES = {".opus", ".ogg", ".wav", ".flac", ".mp3"}
 Signal = NDArray[np.float32]
 
 
+class CorpusError(Exception):
+    """Something that the user can mend, in words that say how."""
+
+
 @dataclass(frozen=True)
 class Utterance:
     name: str
@@ -30,6 +34,8 @@ def audio_files(folder: Path) -> list[Path]:
 
 def read_index(folder: Path) -> list[Utterance]:
     """In a folder named `*-world`, each clip's own folder names its language; the rest is English."""
+    if folder.name == "singing":
+        return [Utterance(path.stem, path, "", "und") for path in audio_files(folder)]
     paths = {path.stem: path for path in audio_files(folder)}
     index = folder.with_suffix(".tsv")
     utterances = []
@@ -38,7 +44,7 @@ def read_index(folder: Path) -> list[Utterance]:
             continue
         name, *_, text = line.split("\t")
         if name not in paths:
-            raise FileNotFoundError(f"{index} lists {name}, but {folder} has no such audio file")
+            raise CorpusError(f"{index} lists {name}, but {folder} has no such audio file. Add it, or remove the row.")
         language = paths[name].parent.name.split("-")[0] if folder.name.endswith("-world") else "en"
         utterances.append(Utterance(name, paths[name], text, language))
     return utterances
@@ -47,6 +53,14 @@ def read_index(folder: Path) -> list[Utterance]:
 def to_model_rate(samples: Signal, rate: int) -> Signal:
     common = gcd(rate, RATE)
     return np.asarray(resample_poly(samples, RATE // common, rate // common), dtype=np.float32)
+
+
+def to_pcm(samples: NDArray[np.floating]) -> NDArray[np.int16]:
+    return np.asarray(np.clip(samples, -1, 1) * 32767, dtype=np.int16)
+
+
+def to_samples(pcm: NDArray[np.int16]) -> Signal:
+    return np.divide(pcm, 32768, dtype=np.float32)
 
 
 def read_audio(path: Path) -> Signal:

@@ -14,7 +14,7 @@ from .features import INPUTS, mel_bank, network_input, power_spectra
 from .network import DELAYS, WIDTH, Network
 from .phones import PHONES
 
-VERSION = 1
+VERSION = 2
 HEADER = struct.Struct("<4s3I")
 SHAPE = struct.pack("<4H8B", INPUTS, WIDTH, len(PHONES), len(DELAYS), *DELAYS, *[0] * (8 - len(DELAYS)))
 # Fewer levels than int8 holds: the file compresses better and scores the same.
@@ -22,8 +22,8 @@ LEVELS = 80
 PINNED_FRAMES = range(0, 80, 8)
 
 
-def header_for(body: bytes) -> bytes:
-    return HEADER.pack(b"LIPS", VERSION, len(body), zlib.adler32(body))
+def header_for(body: bytes, version: int = VERSION) -> bytes:
+    return HEADER.pack(b"LIPS", version, len(body), zlib.adler32(body))
 
 
 def stored_rows(outputs: int) -> int:
@@ -55,18 +55,18 @@ def export(checkpoint: Path, out: Path, pin_audio: Path, pin: Path) -> None:
     for layer in network.layers:
         from_input, from_state, input_bias, state_bias = layer.parameters()
         body += _quantise([from_input, from_state], input_bias + state_bias, 4 * WIDTH)
-    for head in (network.visemes, network.phones):
+    for head in (network.classes, network.phones):
         body += _quantise([head.weight], head.bias, stored_rows(head.out_features))
     out.write_bytes(header_for(body) + body)
 
     inputs = torch.from_numpy(network_input(power_spectra(read_audio(pin_audio)) @ mel_bank()))
     hidden = network(inputs[:, None], network.rest_state(1))[0][:, 0]
-    chances = network.viseme_logits(hidden).softmax(dim=-1).flatten(1)
+    chances = network.chances(hidden).flatten(1)
     rows = [
         {
             "frame": frame,
             "features": inputs[frame].double().numpy().round(4).tolist(),
-            "visemes": chances[frame].double().numpy().round(4).tolist(),
+            "chances": chances[frame].double().numpy().round(4).tolist(),
         }
         for frame in PINNED_FRAMES
     ]

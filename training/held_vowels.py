@@ -5,8 +5,7 @@ from numpy.random import Generator
 from scipy.signal import lfilter
 
 from .corpus import HOP, RATE, Signal
-from .phones import PHONES, SILENCE
-from .voice_changes import Labels
+from .phones import PHONES, SILENCE, Labels
 
 # The range of a man's first three formants, across languages.
 _FORMANTS = {

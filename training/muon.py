@@ -5,7 +5,9 @@ from torch import Tensor
 
 
 def _orthogonalise(matrix: Tensor) -> Tensor:
-    """Push every singular value of a tall matrix towards 1, by Newton-Schulz iteration."""
+    """Push every singular value of a matrix towards 1, by Newton-Schulz iteration."""
+    if len(matrix) < matrix.shape[1]:
+        return _orthogonalise(matrix.T).T
     x = matrix.T / (matrix.norm() + 1e-9)
     for _ in range(5):
         gram = x @ x.T
@@ -26,4 +28,4 @@ class Muon:
             assert matrix.grad is not None
             momentum.lerp_(matrix.grad, 0.05)
             update = _orthogonalise(matrix.grad.lerp(momentum, 0.95))
-            matrix.mul_(1 - rate * self.decay).sub_(update, alpha=rate * 0.2 * len(matrix) ** 0.5)
+            matrix.mul_(1 - rate * self.decay).sub_(update, alpha=rate * 0.2 * max(matrix.shape) ** 0.5)

@@ -5,18 +5,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .features import INPUTS
-from .phones import PHONES, SHAPES, VISEMES
+from .phones import CLASSES, FINER_PHONES, PHONES, SHAPES, VISEMES
 
 WIDTH = 128
 # Head k speaks of the frame DELAYS[k] frames ago. The phone head has the last delay.
 DELAYS = (0, 1, 2, 3, 5, 8, 12)
+# Listening shows the third head and speaking the last, so those count most.
+HEAD_WEIGHTS = torch.tensor([0.6, 0.9, 1.7, 1.0, 0.7, 0.7, 1.4])
 # A second phone head, used only in training, teaches the short delays finer distinctions.
 TEACHING_DELAY = 3
 
 State = tuple[tuple[Tensor, Tensor], ...]
 
-TARGET = torch.tensor([VISEMES.index(SHAPES[phone][0]) for phone in PHONES])
-ACCEPTED = torch.tensor([[viseme in SHAPES[phone] for viseme in VISEMES] for phone in PHONES]).float()
+TARGET_VISEME = torch.tensor([VISEMES.index(SHAPES[phone][0]) for phone in PHONES])
+ACCEPTED_VISEMES = torch.tensor([[viseme in SHAPES[phone] for viseme in VISEMES] for phone in PHONES]).float()
+VISEME_OF_CLASS = torch.tensor([*range(len(VISEMES)), *(VISEMES.index(SHAPES[phone][0]) for phone in FINER_PHONES)])
 # A missed closure is the fault that viewers notice most.
 IMPORTANCE = torch.tensor([2.0 if SHAPES[phone][0] == "PP" else 1.0 for phone in PHONES])
 
@@ -26,7 +29,7 @@ class Network(nn.Module):
         super().__init__()
         self.front = nn.Linear(INPUTS, WIDTH)
         self.layers = nn.ModuleList(nn.LSTM(WIDTH, WIDTH) for _ in range(2))
-        self.visemes = nn.Linear(WIDTH, len(DELAYS) * len(VISEMES))
+        self.classes = nn.Linear(WIDTH, len(DELAYS) * len(CLASSES))
         self.phones = nn.Linear(WIDTH, len(PHONES))
         self.early_phones = nn.Linear(WIDTH, len(PHONES))
         for name, bias in self.layers.named_parameters():
@@ -42,26 +45,34 @@ class Network(nn.Module):
         upper, upper_state = self.layers[1](lower, state[1])
         return lower + upper, (lower_state, upper_state)
 
-    def viseme_logits(self, hidden: Tensor) -> Tensor:
-        logits: Tensor = self.visemes(hidden)
-        return logits.view(*hidden.shape[:-1], len(DELAYS), len(VISEMES))
+    def chances(self, hidden: Tensor) -> Tensor:
+        """For each head: the visemes' chances, which sum to 1, and then those of the finer phones within them."""
+        logits: Tensor = self.classes(hidden)
+        chances = logits.unflatten(-1, (len(DELAYS), len(CLASSES))).softmax(dim=-1)
+        return chances.index_add(-1, VISEME_OF_CLASS[len(VISEMES) :], chances[..., len(VISEMES) :])
 
 
-def delayed(phones: Tensor, delay: int) -> Tensor:
-    """`phones` starts DELAYS[-1] frames before the input does."""
-    return phones[DELAYS[-1] - delay : len(phones) - delay]
+def delayed(labels: Tensor, delay: int) -> Tensor:
+    """`labels` starts DELAYS[-1] frames before the input does."""
+    return labels[DELAYS[-1] - delay : len(labels) - delay]
 
 
-def loss(network: Network, hidden: Tensor, phones: Tensor) -> Tensor:
-    wanted = torch.stack([delayed(phones, delay) for delay in DELAYS], dim=-1).flatten(0, 1).T
+def loss(network: Network, hidden: Tensor, phones: Tensor, targets: Tensor) -> Tensor:
+    """`targets` are the chances of the classes that the teacher asks for."""
+
+    def for_each_head(rows: Tensor) -> Tensor:
+        classes_first = rows.permute(2, 0, 1).contiguous()
+        return torch.stack([classes_first[:, DELAYS[-1] - d : len(rows) - d].flatten(1) for d in DELAYS])
+
     # With the classes outermost, the softmax runs on long vectors and is several times faster.
-    logits = torch.addmm(network.visemes.bias[:, None], network.visemes.weight, hidden.flatten(0, 1).T)
-    chances = logits.view(len(DELAYS), len(VISEMES), -1).softmax(dim=1)
-    exact = chances.gather(1, TARGET[wanted][:, None])
-    near = (chances * ACCEPTED[wanted].transpose(1, 2)).sum(dim=1)
-    visemes = -((0.6 * (exact[:, 0] + 1e-9).log() + 0.4 * (near + 1e-9).log()) * IMPORTANCE[wanted]).mean()
+    logits = torch.addmm(network.classes.bias[:, None], network.classes.weight, hidden.flatten(0, 1).T)
+    log_chances = logits.view(len(DELAYS), len(CLASSES), -1).log_softmax(dim=1)
+    exact = (log_chances * for_each_head(targets)).sum(dim=1)
+    near = (log_chances.exp() * for_each_head(ACCEPTED_VISEMES[:, VISEME_OF_CLASS][phones])).sum(dim=1)
+    importance = for_each_head(IMPORTANCE[phones][..., None])[:, 0] * HEAD_WEIGHTS[:, None]
+    shapes = -((0.55 * exact + 0.45 * (near + 1e-9).log()) * importance).mean()
     late, early = (
         functional.cross_entropy(head(hidden).flatten(0, 1), delayed(phones, delay).flatten())
         for head, delay in ((network.phones, DELAYS[-1]), (network.early_phones, TEACHING_DELAY))
     )
-    return visemes + 0.3 * late + 0.15 * early
+    return shapes + 0.2 * late + 0.08 * early

@@ -19,6 +19,28 @@ _ARPABET = {ipa: phone for group, phone in _NEAREST.items() for ipa in group.spl
 _SYMBOL = re.compile("|".join(sorted(_ARPABET, key=len, reverse=True)))
 _VOICES = {"en": "en-us", "zh": "cmn-latn-pinyin", "fr": "fr-fr"}
 
+# Where espeak-ng's symbols would give the wrong lips: patterns in its IPA, and what is really said.
+_MENDS = {
+    "ja": [
+        ("[ũɴ](?= ?[pbm])", "m"),  # ん takes the place of the next consonant
+        ("ũ", "ɴ"),
+        ("h(?=p)", ""),  # っ before P is one long closure
+        ("ɸ(?=ɯ)", "h"),  # ふ is blown between the lips, with no bite
+        ("ɸ", "w"),
+    ],
+    "zh": [
+        ("ɜ", ""),  # the third tone is printed as this vowel
+        ("o-", "ɤ"),  # pinyin's e is not rounded
+        ("onɡ", "oŋ"),
+    ],
+    "vi": [("ɜ", ""), ("y", "ɨ")],
+    "ru": [("y", "ɨ")],  # ы is not rounded
+    "tr": [("ɯ", "ɨ")],
+    "ca": [("[vʋ]", "b")],
+    "es": [("m(?= ?f)", "n")],  # the lips do not meet before F
+    "de": [("ɾ", "ɐ")],
+}
+
 
 @cache
 def _japanese_tagger() -> Any:
@@ -38,6 +60,12 @@ def _readings(text: str, language: str) -> str:
     return text
 
 
+@cache
+def is_known(language: str) -> bool:
+    voice = _VOICES.get(language, language)
+    return subprocess.run(["espeak-ng", "-q", "-v", voice, ""], capture_output=True).returncode == 0
+
+
 def pronounce(text: str, language: str) -> list[list[str]]:
     """The nearest ARPAbet phones of each word."""
     ipa = subprocess.run(
@@ -47,9 +75,9 @@ def pronounce(text: str, language: str) -> list[list[str]]:
         text=True,
         check=True,
     ).stdout
-    ipa = re.sub(r"\([a-z-]+\)", "", unicodedata.normalize("NFC", ipa))
-    if language in ("zh", "vi"):
-        ipa = ipa.replace("ɜ", "")  # espeak-ng prints the third tone as this vowel
+    ipa = re.sub(r"\([a-z-]+\)|[ˈˌ]", "", unicodedata.normalize("NFC", ipa))
+    for written, said in _MENDS.get(language, []):
+        ipa = re.sub(written, said, ipa)
     ipa = re.sub("[ãẽĩõũ]", lambda nasal: unicodedata.normalize("NFD", nasal[0]), ipa)
     words = [[_ARPABET[symbol] for symbol in _SYMBOL.findall(word)] for word in ipa.split()]
     return [word for word in words if word]

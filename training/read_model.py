@@ -4,18 +4,21 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
+from .corpus import CorpusError
 from .export import HEADER, SHAPE, header_for, stored_rows
-from .network import Network
+from .network import DELAYS, VISEME_OF_CLASS, WIDTH, Network
+from .phones import VISEMES
 
 
 @torch.no_grad()
 def read_model(path: Path) -> Network:
     data = path.read_bytes()
     body = data[HEADER.size :]
-    if not data.startswith(header_for(body) + SHAPE):
-        raise ValueError(f"{path} is damaged, or not a model of this network's shape. Try src/analysis/model.bin.")
+    version = next((v for v in (1, 2) if data.startswith(header_for(body, v) + SHAPE)), None)
+    if version is None:
+        raise CorpusError(f"{path} is damaged, or not a model of this network's shape. Try src/analysis/model.bin.")
     at = len(SHAPE)
 
     def read_layer(parts: list[Tensor], bias: Tensor) -> None:
@@ -36,8 +39,14 @@ def read_model(path: Path) -> Network:
         from_input, from_state, input_bias, state_bias = layer.parameters()
         read_layer([from_input, from_state], input_bias)
         state_bias.zero_()
-    for head in (network.visemes, network.phones):
+    classes = network.classes if version == 2 else nn.Linear(WIDTH, len(DELAYS) * len(VISEMES))
+    for head in (classes, network.phones):
         read_layer([head.weight], head.bias)
+    if version == 1:
+        # Each finer phone starts as half of its viseme.
+        rows = (torch.arange(len(DELAYS))[:, None] * len(VISEMES) + VISEME_OF_CLASS).flatten()
+        network.classes.weight.copy_(classes.weight[rows])
+        network.classes.bias.copy_(classes.bias[rows] - rows.bincount()[rows].log())
     # The file lacks the head that only training uses, and its sibling is the nearest thing.
     network.early_phones.load_state_dict(network.phones.state_dict())
     return network

@@ -35,6 +35,29 @@ def _made_up_noise(kind: int, rng: Generator) -> Signal:
     return np.asarray(sound / sound.std() * 0.05, dtype=np.float32)
 
 
+def _made_up_strings(rng: Generator) -> Signal:
+    """Eight seconds of bowed parts with vibrato, in a hall: the music that is most like a voice."""
+    time = np.arange(8 * RATE) / RATE
+    sound = np.zeros(len(time))
+    for octave in rng.uniform(0, 3.5, rng.integers(1, 5)):
+        note = np.cumsum(rng.random(len(time)) < rng.uniform(0.7, 7) / RATE)
+        semitones = np.cumsum(rng.integers(-4, 5, note[-1] + 1)) % 14
+        glide = np.exp(-1 / rng.uniform(30, 400))
+        tune = lfilter([1 - glide], [1, -glide], semitones[note])
+        bowing = lfilter([1 - glide], [1, -glide], (rng.random(note[-1] + 1) ** 2)[note])
+        for _ in range(rng.integers(1, 6)):
+            vibrato = rng.uniform(0.05, 0.4) * np.sin(2 * np.pi * (rng.uniform(5, 7) * time + rng.random()))
+            hertz = 70 * 2 ** (octave + (tune + vibrato + rng.normal(0, 0.08)) / 12)
+            sound += bowing * (np.cumsum(hertz / RATE) % 1 - 0.5)
+    for hertz in (rng.uniform(250, 550), rng.uniform(700, 1500), rng.uniform(1800, 3200)):
+        radius = np.exp(-np.pi * hertz * rng.uniform(0.1, 0.5) / RATE)
+        sound += lfilter(
+            [3 - 3 * radius, 0, 3 * radius - 3], [1, -2 * radius * np.cos(2 * np.pi * hertz / RATE), radius**2], sound
+        )
+    sound = oaconvolve(lfilter([1], [1, -rng.uniform(0, 0.9)], sound), _made_up_room(rng))[: len(time)]
+    return np.asarray(sound / sound.std() * 0.05, dtype=np.float32)
+
+
 def _made_up_room(rng: Generator) -> Signal:
     length = int(rng.uniform(0.1, 0.7) * RATE)
     tail = lfilter([1], [1, -rng.uniform(0, 0.7)], rng.standard_normal(length))
@@ -46,29 +69,43 @@ def _made_up_room(rng: Generator) -> Signal:
 
 
 class Surroundings:
-    def __init__(self, corpus: Path, rng: Generator) -> None:
+    def __init__(self, corpus: Path, speech: list[Signal], rng: Generator) -> None:
         self.rng = rng
         banks = [mel_bank(warp) for warp in (0.7, 0.85, 1, 1.2, 1.45)]
         recorded = [power_spectra(read_audio(path)) for path in audio_files(corpus / "noise")]
         self.recorded = [power @ bank for power in recorded for bank in banks]
         self.made_up = [power_spectra(_made_up_noise(i % 4, rng)) @ banks[2] for i in range(80)]
+        pieces = [power_spectra(read_audio(path)) for path in audio_files(corpus / "music")]
+        self.music = [power @ bank for power in pieces for bank in banks]
+        self.music += [power_spectra(_made_up_strings(rng)) @ banks[2] for _ in range(120)]
         rooms = [read_audio(path) for path in audio_files(corpus / "rooms")]
         # Cut each at its direct sound, so that the labels stay in time.
         self.rooms = [room[np.abs(room).argmax() :] for room in rooms]
         self.rooms += [_made_up_room(rng) for _ in range(100)]
         self.bank = banks[2]
+        self.speech = [power_spectra(self.reverberate(samples)) @ self.bank for samples in speech]
 
     def reverberate(self, samples: Signal) -> Signal:
         room = self.rooms[self.rng.integers(len(self.rooms))]
         return np.asarray(oaconvolve(samples, room)[: len(samples)], dtype=np.float32)
 
-    def noise(self, frames: int) -> Signal:
+    def noise(self, frames: int, music_share: float) -> Signal:
         """Mel power with a mean total of 1."""
-        pool = self.recorded if self.recorded and self.rng.random() < 0.65 else self.made_up
+        if self.rng.random() < music_share:
+            return self._stretch(self.music, frames)
+        if self.rng.random() < 0.08:
+            return self.voices(frames, int(self.rng.integers(5, 10)))
+        return self._stretch(self.recorded if self.recorded and self.rng.random() < 0.65 else self.made_up, frames)
+
+    def voices(self, frames: int, count: int) -> Signal:
+        """Other people across the room."""
+        return np.asarray(np.mean([self._stretch(self.speech, frames) for _ in range(count)], axis=0))
+
+    def _stretch(self, pool: list[Signal], frames: int) -> Signal:
         source = pool[self.rng.integers(len(pool))]
         speed = self.rng.uniform(0.7, 1.3)
         rows = (self.rng.integers(len(source)) + np.arange(frames) * speed).astype(int) % len(source)
-        mel = source[rows] * self._colour(8)
+        mel = source[rows] * self._colour(6)
         return np.asarray(mel / (mel.sum(axis=1).mean() + 1e-9), dtype=np.float32)
 
     def microphone(self) -> Signal:

@@ -2,98 +2,88 @@
 
 import time
 from collections.abc import Iterator
-from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
+from torch.utils.data import DataLoader, IterableDataset
 
-from .corpus import Signal
+from .cache import SPEECH_SETS
+from .clips import Lessons, pause
+from .corpus import Signal, to_samples
 from .features import mel_bank, network_input, power_spectra
-from .muon import Muon
-from .network import ACCEPTED, DELAYS, Network, delayed, loss
-from .phones import SILENCE
+from .held_out import load_held_out
+from .network import ACCEPTED_VISEMES, DELAYS, Network, delayed, loss
+from .phones import SILENCE, VISEMES
 from .read_model import read_model
-from .scenes import Clip, Scenes, load_clips
-from .voice_changes import Labels
+from .run import Run
+from .scenes import Scenes
 
 STREAMS = 96
 CHUNK = 50
-PEAK_RATE = 3e-3
-WARM_UP = 100
+PEAK_RATE = 2.5e-3
 SAVE_EVERY = 1000
 
 
-def _stream(scenes: Scenes) -> Iterator[tuple[Signal, Labels, bool]]:
-    """Chunks of input, their phones, and whether the state starts afresh."""
-    while True:
-        fresh = scenes.rng.random() < 0.6
-        inputs, phones = scenes.draw(fresh)
-        phones = np.pad(phones, (DELAYS[-1], 0))
-        for at in range(0, len(inputs) - CHUNK + 1, CHUNK):
-            yield inputs[at : at + CHUNK], phones[at : at + CHUNK + DELAYS[-1]], fresh and at == 0
+class Batches(IterableDataset[tuple[Signal, Lessons, tuple[bool, ...]]]):
+    """A chunk of each stream: its input, its lessons, and whether the state starts afresh."""
+
+    def __init__(self, scenes: Scenes) -> None:
+        self.scenes = scenes
+
+    def _stream(self) -> Iterator[tuple[Signal, Lessons, bool]]:
+        while True:
+            fresh = self.scenes.rng.random() < 0.6
+            inputs, lessons = self.scenes.draw(fresh)
+            lessons = np.concatenate([pause(DELAYS[-1]), lessons])
+            for at in range(0, len(inputs) - CHUNK + 1, CHUNK):
+                yield inputs[at : at + CHUNK], lessons[at : at + CHUNK + DELAYS[-1]], fresh and at == 0
+
+    def __iter__(self) -> Iterator[tuple[Signal, Lessons, tuple[bool, ...]]]:
+        streams = [self._stream() for _ in range(STREAMS)]
+        while True:
+            inputs, lessons, fresh = zip(*map(next, streams), strict=True)
+            yield np.stack(inputs, axis=1), np.stack(lessons, axis=1), fresh
 
 
-def _validation_batch(clips: list[Clip]) -> tuple[Tensor, Tensor]:
-    bank = mel_bank()
-    inputs = [torch.from_numpy(network_input(power_spectra(clip.samples()) @ bank)) for clip in clips]
-    phones = [torch.from_numpy(np.pad(clip.phones, (DELAYS[-1], 0))).long() for clip in clips]
-    return pad_sequence(inputs), pad_sequence(phones)
+def _validation_batches(cache: Path) -> dict[str, tuple[Tensor, Tensor]]:
+    bank, batches = mel_bank(), {}
+    for speech_set in SPEECH_SETS:
+        if clips := load_held_out(cache, speech_set)[::2]:
+            inputs = [torch.from_numpy(network_input(power_spectra(to_samples(pcm)) @ bank)) for pcm, _ in clips]
+            phones = [torch.from_numpy(np.pad(labels, (DELAYS[-1], 0))).long() for _, labels in clips]
+            batches[speech_set] = pad_sequence(inputs), pad_sequence(phones)
+    return batches
 
 
 @torch.no_grad()
 def _accuracies(network: Network, inputs: Tensor, phones: Tensor) -> str:
-    guesses = network.viseme_logits(network(inputs, network.rest_state(inputs.shape[1]))[0]).argmax(-1)
+    hidden = network(inputs, network.rest_state(inputs.shape[1]))[0]
+    guesses = network.chances(hidden)[..., : len(VISEMES)].argmax(-1)
     figures = []
-    for head, delay in enumerate(DELAYS):
-        wanted = delayed(phones, delay)
-        figures.append(f"{delay}0 ms {ACCEPTED[wanted, guesses[..., head]][wanted != SILENCE].mean():.3f}")
-    return ", ".join(figures)
+    for head in (2, -1):
+        wanted = delayed(phones, DELAYS[head])
+        right = ACCEPTED_VISEMES[wanted, guesses[..., head]][wanted != SILENCE]
+        figures.append(f"{right.mean():.3f} at {DELAYS[head]}0 ms")
+    return " and ".join(figures)
 
 
-def train(corpus: Path, cache: Path, steps: int, seed: int, start_from: Path | None) -> None:
+def train(corpus: Path, cache: Path, labels_stage: str, steps: int, seed: int, start_from: Path | None) -> None:
     """Keep `cache/checkpoint.pt` up to date. Go on from it if it is there, or else from the model `start_from`."""
     torch.manual_seed(seed)
-    torch.set_flush_denormal(True)
-    network = read_model(start_from) if start_from else Network()
-    average = deepcopy(network)
-    hidden_weights = [p for name, p in network.named_parameters() if "weight_" in name or name == "front.weight"]
-    muon = Muon(list(hidden_weights), decay=0.03)
-    others = [p for p in network.parameters() if all(p is not weight for weight in hidden_weights)]
-    adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01)
-    checkpoint, first = cache / "checkpoint.pt", 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        average.load_state_dict(saved["average"])
-        adam.load_state_dict(saved["adam"])
-        muon.momenta, first = saved["muon"], saved["step"]
-
-    scenes = Scenes(corpus, cache, np.random.default_rng([seed, first]))
-    streams = [_stream(scenes) for _ in range(STREAMS)]
-    held_out = load_clips(cache, "train", held_out=True)[::4]
-    validation = _validation_batch(held_out) if held_out else None
-    state, started = network.rest_state(STREAMS), time.monotonic()
-    for step in range(first + 1, steps + 1):
-        inputs, phones, fresh = zip(*map(next, streams), strict=True)
+    run = Run(read_model(start_from) if start_from else Network(), cache / "checkpoint.pt", steps, PEAK_RATE)
+    scenes = Scenes(corpus, cache, labels_stage, np.random.default_rng([seed, run.step]))
+    batches = iter(DataLoader(Batches(scenes), batch_size=None, num_workers=1, prefetch_factor=16))
+    validation = _validation_batches(cache)
+    state, started = run.network.rest_state(STREAMS), time.monotonic()
+    while run.step < steps:
+        inputs, lessons, fresh = next(batches)
         keep = 1 - torch.tensor(fresh).float()[None, :, None]
-        state = tuple((output.detach() * keep, cell.detach() * keep) for output, cell in state)
-        hidden, state = network(torch.from_numpy(np.stack(inputs, axis=1)), state)
-        network.zero_grad()
-        torch.autograd.backward(loss(network, hidden, torch.from_numpy(np.stack(phones, axis=1)).long()))
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        rate = PEAK_RATE * min(step / WARM_UP, 1, (1.005 - step / steps) / 0.7)
-        adam.param_groups[0]["lr"] = rate
-        adam.step()
-        muon.step(rate)
-        for mean, weight in zip(average.parameters(), network.parameters(), strict=True):
-            mean.data.lerp_(weight.data, max(0.004, 10 / (step + 10)))
-        if step % SAVE_EVERY == 0 or step == steps:
-            parts = {"network": network, "average": average, "adam": adam}
-            saved = {name: part.state_dict() for name, part in parts.items()}
-            torch.save({**saved, "muon": muon.momenta, "step": step}, cache / "checkpoint.part")
-            (cache / "checkpoint.part").replace(checkpoint)
-            report = _accuracies(average, *validation) if validation else "no held-out readers"
-            print(f"step {step}, {time.monotonic() - started:.0f} s: {report}", flush=True)
+        hidden, state = run.network(inputs, tuple((out.detach() * keep, cell.detach() * keep) for out, cell in state))
+        run.learn(loss(run.network, hidden, lessons[..., 0].long(), lessons[..., 1:] / 255))
+        if run.is_due(SAVE_EVERY):
+            run.save()
+            report = "; ".join(f"{name} {_accuracies(run.average, *batch)}" for name, batch in validation.items())
+            print(f"step {run.step}, {time.monotonic() - started:.0f} s: {report}", flush=True)

@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from .corpus import HOP, RATE, Signal
 from .features import BINS, WINDOW, power_spectra
-from .phones import PHONES, VOWELS
-
-Labels = NDArray[np.uint8]
+from .phones import PHONES, VOWELS, Labels
 
 _HOLDABLE = np.isin(PHONES, "AA AE AH AO EH ER IH IY OW UW M N".split())
 _VOICED = np.isin(PHONES, [*VOWELS, "M", "N", "NG", "L", "R", "W", "Y"])
