@@ -10,7 +10,7 @@ from .cache import clip_file, clip_names, is_held_out, load
 from .phones import CLASSES, FINER_PHONES, PHONES, SHAPES, VOWELS, Labels, runs_of
 
 # The rest of a target is the aligned phone, which knows the transcript.
-TEACHER_SHARE = 0.5
+TEACHER_SHARE = 0.3
 
 _BREATH = PHONES.index("HH")
 _CLASS_OF_PHONE = np.eye(len(CLASSES), dtype=np.float32)[

@@ -45,9 +45,12 @@ class Teacher(nn.Module):
         return logits.unflatten(2, (2, -1)).transpose(1, 2).flatten(0, 1)[: len(bands)]
 
     @torch.no_grad()
-    def log_chances(self, heard: "Heard") -> Signal:
-        logits = self(torch.from_numpy(heard.bands).float()[:, None], torch.tensor([heard.language]))
-        return np.asarray(logits[:, 0].log_softmax(-1).numpy(), dtype=np.float32)
+    def log_chances(self, clips: list["Heard"]) -> list[Signal]:
+        """A clip that is shorter than the others is drawn out with its last frame."""
+        longest = max(len(clip.bands) for clip in clips)
+        bands = np.stack([np.pad(c.bands, ((0, longest - len(c.bands)), (0, 0)), "edge") for c in clips], axis=1)
+        logits = self(torch.from_numpy(bands).float(), torch.tensor([clip.language for clip in clips]))
+        return [logits[: len(clip.bands), i].log_softmax(-1).numpy() for i, clip in enumerate(clips)]
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ def _crop(heard: Heard, phones: Labels, rng: Generator) -> tuple[Signal, Labels]
 
 
 def _accuracy(teacher: Teacher, lessons: list[Lesson]) -> float:
-    guesses = torch.cat([torch.from_numpy(teacher.log_chances(heard)).argmax(-1) for heard, _ in lessons])
+    guesses = torch.from_numpy(np.concatenate(teacher.log_chances([heard for heard, _ in lessons]))).argmax(-1)
     wanted = torch.from_numpy(np.concatenate([phones for _, phones in lessons])).long()
     return float(ACCEPTED_VISEMES[wanted, TARGET_VISEME[guesses]][wanted != SILENCE].mean())
 
