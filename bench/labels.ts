@@ -4,8 +4,16 @@ import { VISEMES, type Viseme } from '../src/visemes.js';
 /** The visemes that are right for one 10 ms frame. The first is the target. */
 export type Accepted = readonly number[];
 
+/** A phone, from its first frame to the one after its last. */
+export interface Phone {
+  readonly name: string;
+  readonly from: number;
+  readonly to: number;
+}
+
 export interface Labels {
   readonly name: string;
+  readonly phones: readonly Phone[];
   readonly frames: readonly Accepted[];
 }
 
@@ -51,16 +59,19 @@ const ACCEPTED = new Map(
 export function parseLabels(text: string): Labels[] {
   const rows = text.split(/\r\n?|\n/).flatMap((row, index) => {
     if (!row.trim()) return [];
-    const [name, phones = ''] = row.split('\t').map((cell) => cell.replaceAll('"', '').trim());
-    const frames = phones.split(/\s+/).flatMap((item) => {
+    const [name, items = ''] = row.split('\t').map((cell) => cell.replaceAll('"', '').trim());
+    const phones: Phone[] = [];
+    const frames = items.split(/\s+/).flatMap((item) => {
       const [, phone, count] = /^([A-Z]+)[0-2]?:(\d{1,6})$/.exec(item.toUpperCase()) ?? [];
       const accepted = ACCEPTED.get(phone);
+      const from = phones.at(-1)?.to ?? 0;
+      phones.push({ name: phone, from, to: from + Number(count) });
       if (accepted) return Array<Accepted>(Number(count)).fill(accepted);
       throw new Error(
         `Line ${index + 1} of the labels has "${item}" where an id, a tab and phones such as AA:12 belong.`,
       );
     });
-    return [{ name, frames }];
+    return [{ name, phones, frames }];
   });
   if (rows.length === 0) throw new Error('The labels file is empty.');
   return rows;

@@ -1,4 +1,4 @@
-import { FF, OPENING, PP, SIL, VISEME_COUNT, VISEMES } from '../src/visemes.js';
+import { FF, OPENNESS, PP, SIL, VISEME_COUNT, VISEMES } from '../src/visemes.js';
 import type { Accepted } from './labels.js';
 
 /** What a screen shows: 15 weights for every 10 ms. */
@@ -51,7 +51,7 @@ function sumOver(weights: Weights, factor: (viseme: number) => number): number {
   return sum;
 }
 
-const openingOf = (weights: Weights) => sumOver(weights, (viseme) => OPENING[viseme]);
+const openingOf = (weights: Weights) => sumOver(weights, (viseme) => OPENNESS[viseme]);
 const isParted = (weights: Weights) => sumOver(weights, (viseme) => Number(viseme !== PP)) >= VISIBLE;
 
 function heaviest(weights: Weights): number {
@@ -138,7 +138,7 @@ function scoreMotion(takes: readonly Take[]): Pick<Figures, 'opening' | 'flicker
   const steps = Float64Array.from(moves, ({ now, before }) => Math.abs(openingOf(now) - openingOf(before))).sort();
   return {
     opening: pearson(
-      moves.map(({ target }) => OPENING[target]),
+      moves.map(({ target }) => OPENNESS[target]),
       moves.map(({ now }) => openingOf(now)),
     ),
     flicker:

@@ -1,73 +1,64 @@
-// Searches for the blender's constants in src/blend/tuning.ts, on readers held out of training.
-// Usage: tsx bench/tune.ts listening|speaking LABELS.tsv AUDIO_DIR [ROUNDS]
-import { FULL_LOOK_AHEAD, LIVE_LOOK_AHEAD } from '../src/analysis/evidence.js';
-import { LISTENING, LOOKING_AHEAD, type Tuning } from '../src/blend/tuning.js';
-import { findAudio, readAudio } from './audio.js';
-import { readLabels } from './labels.js';
-import { blend, packetsOf } from './packets.js';
-import { type Figures, score, type Take } from './score.js';
+// Searches for the visemes' constants in src/blend/tuning.ts, on readers held out of training.
+import { MODES } from '../src/blend/modes.js';
+import type { BlenderTuning } from '../src/blend/tuning.js';
+import { modeNamed, prepareTrials, retune, valueAt } from './blend-trials.js';
+import type { Figures } from './score.js';
 
-const [mode, labelsPath, folder, rounds = '3'] = process.argv.slice(2);
-if (!folder || !['listening', 'speaking'].includes(mode)) {
-  throw new Error('Usage: tsx bench/tune.ts listening|speaking LABELS.tsv AUDIO_DIR [ROUNDS]');
-}
+const USAGE = 'tsx bench/tune.ts listening|speaking LABELS.tsv AUDIO_DIR [ROUNDS]';
+const [name, labelsPath, folder, rounds = '3'] = process.argv.slice(2);
+const mode = modeNamed(folder && name, USAGE);
 const live = mode === 'listening';
-const lookAhead = live ? LIVE_LOOK_AHEAD : FULL_LOOK_AHEAD;
 /** Noise and accents add about a tenth to the flicker of clean readers. */
 const maxFlicker = live ? 1.07 : 1;
 
 /** Bounds that the score cannot see the need for: shapes must overlap, lips round early, and rest come gently. */
-const LEAST: Record<string, number> = { leadIn: 8, leadOut: 5, 'round.leadIn': live ? 20 : 45, sharpness: 1 };
+const LEAST: Record<string, number> = { leadInMs: 8, leadOutMs: 5, 'round.leadInMs': live ? 20 : 45, power: 1 };
 const MOST: Record<string, number> = {
-  'rest.leadIn': live ? 100 : 15,
-  sharpness: 2.5,
-  sealAt: 0.9,
+  'rest.leadInMs': live ? 100 : 15,
+  power: 2.5,
+  at: 0.95,
   biteAt: 0.85,
-  loyalty: 1.5,
+  share: 1.5,
 };
 
-const paths = findAudio(folder);
-const clips: { frames: Take['frames']; packets: Float64Array[] }[] = [];
-for (const { name, frames } of readLabels(labelsPath)) {
-  clips.push({ frames, packets: packetsOf(await readAudio(paths.get(name) ?? name), lookAhead).slice(lookAhead) });
-}
+const trial = await prepareTrials(mode, labelsPath, folder);
 
-function measure(tuning: Tuning): { figures: Figures; merit: number } {
-  const figures = score(clips.map(({ frames, packets }) => ({ frames, shown: blend(packets, tuning) })));
+function measure(tuning: BlenderTuning): { figures: Figures; merit: number } {
+  const figures = trial(tuning);
   const { viseme, closure, seal, bite, round, opening, rest, flicker, lagMs } = figures;
   const penalty = Math.max(0, flicker - maxFlicker) + Math.max(0, lagMs) / 200;
   return { figures, merit: 2 * viseme + 0.6 * closure + 0.1 * (seal + bite + round + opening + 4 * rest) - penalty };
 }
 
 /** A copy with one constant multiplied, or nothing where that leaves its bounds. */
-function vary(tuning: Tuning, path: string, factor: number): Tuning | undefined {
-  const copy = structuredClone(tuning);
-  const [group, key = group] = path.split('.');
-  const owner = (key === group ? copy : copy[group as keyof Tuning]) as unknown as Record<string, number>;
-  owner[key] = Number((owner[key] * factor).toPrecision(2));
-  return owner[key] >= (LEAST[path] ?? LEAST[key] ?? 0) && owner[key] <= (MOST[path] ?? MOST[key] ?? 100)
-    ? copy
-    : undefined;
+function vary(tuning: BlenderTuning, path: string, factor: number): BlenderTuning | undefined {
+  const value = Number((valueAt(tuning, path) * factor).toPrecision(2));
+  const key = path.split('.')[1];
+  const allowed = value >= (LEAST[path] ?? LEAST[key] ?? 0) && value <= (MOST[path] ?? MOST[key] ?? 100);
+  return allowed ? retune(tuning, { [path]: value }) : undefined;
 }
 
 const shapes = ['rest', 'lips', 'tongue', 'jaw', 'round'].flatMap((group) =>
-  ['strength', 'leadIn', 'leadOut'].map((key) => `${group}.${key}`),
+  ['strength', 'leadInMs', 'leadOutMs'].map((key) => `${group}.${key}`),
 );
-let best = live ? LISTENING : LOOKING_AHEAD;
+const paths = ['loyalty.share', 'seal.at', 'seal.biteAt', 'faintSeal.at', 'lateSeal.at', 'sharpness.power', ...shapes];
+let best = MODES[mode].visemes;
 let record = measure(best);
 for (let round = 0; round < Number(rounds); round++) {
   const stride = 1 + 0.4 / (1 + round / 2);
-  for (const path of ['loyalty', 'sealAt', 'biteAt', 'sharpness', ...shapes]) {
+  for (const path of paths) {
     for (const factor of [stride, 1 / stride]) {
       const before = best;
-      for (let trial = vary(best, path, factor); trial; trial = vary(best, path, factor)) {
-        const result = measure(trial);
+      for (let varied = vary(best, path, factor); varied; varied = vary(best, path, factor)) {
+        const result = measure(varied);
         if (result.merit < record.merit + 2e-4) break;
-        [best, record] = [trial, result];
+        [best, record] = [varied, result];
       }
       if (best !== before) break;
     }
   }
   const rounded = (_: string, value: unknown) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
-  console.log(`${JSON.stringify(record.figures, rounded)}\n${JSON.stringify(best)}`);
+  const changed = paths.filter((path) => valueAt(best, path) !== valueAt(MODES[mode].visemes, path));
+  console.log(JSON.stringify(record.figures, rounded));
+  console.log(changed.map((path) => `${path} ${valueAt(best, path)}`).join(', ') || 'No change.');
 }

@@ -29,7 +29,7 @@ const STEPPER = `
     now = (now ?? performance.now()) + ${1000 / FPS};
     performance.now = () => now;
     const word = words.find(({ start, end }) => start <= pose.time && pose.time < end);
-    stage.performer.routine = () => ({ ...pose, visemes: Float32Array.from(pose.visemes), word });
+    stage.performer.routine = () => ({ ...pose, visemes: Float32Array.from(pose.visemes), mouth: Float32Array.from(pose.mouth), word });
     for (const callback of waiting.splice(0)) callback(now);
   };
   const words = ${JSON.stringify(wordsOf(SAMPLE))};`;
@@ -56,8 +56,10 @@ async function film(url: string, folder: string): Promise<void> {
 
     const session = await page.context().newCDPSession(page);
     for (let frame = 0; frame < SECONDS * FPS; frame++) {
-      const { visemes, level, speaking } = player.sample(frame / FPS);
-      await page.evaluate(`step(${JSON.stringify({ time: frame / FPS, visemes: [...visemes], level, speaking })})`);
+      const { visemes, mouth = [], level, speaking } = player.sample(frame / FPS);
+      await page.evaluate(
+        `step(${JSON.stringify({ time: frame / FPS, visemes: [...visemes], mouth: [...mouth], level, speaking })})`,
+      );
       const { data } = await session.send('Page.captureScreenshot', { optimizeForSpeed: true });
       writeFileSync(join(folder, `${frame}.png`), data, 'base64');
     }

@@ -1,5 +1,6 @@
+export { ARTICULATORS, type Articulator } from './articulators.js';
 export type { AudioChunk, Encoding } from './audio/types.js';
-export type { BlendOptions } from './blend/options.js';
+export type { BlendOptions, Style } from './blend/options.js';
 export { type ErrorCode, LipSyncError } from './errors.js';
 export { createLipSync } from './live/create-lip-sync.js';
 export type { ChunkSource, Line, LineEvents, LineResult, SpeakOptions } from './live/line-types.js';

@@ -23,8 +23,17 @@ export const VISEME_COUNT = 15;
 export const SIL = 0;
 export const PP = 1;
 export const FF = 2;
+export const TH = 3;
+export const DD = 4;
 export const NN = 8;
 export const AA = 10;
 
+/** Two phones move the mouth differently from the rest of their viseme, and are numbered after the visemes. */
+export const SCHWA = 15;
+export const LATERAL = 16;
+export const SOUND_COUNT = 17;
+
+export const visemeOfSound = (sound: number): number => (sound === SCHWA ? AA : sound === LATERAL ? DD : sound);
+
 /** How far each viseme opens the mouth, from 0 to 1. */
-export const OPENING: readonly number[] = [0, 0, 0.1, 0.25, 0.3, 0.35, 0.25, 0.15, 0.3, 0.35, 1, 0.65, 0.4, 0.7, 0.3];
+export const OPENNESS: readonly number[] = [0, 0, 0.1, 0.25, 0.3, 0.35, 0.25, 0.15, 0.3, 0.35, 1, 0.65, 0.4, 0.7, 0.3];

@@ -39,7 +39,7 @@ export class Narrator {
       const packet = this.#packet;
       packet[Packet.time] = this.#due / player.sampleRate;
       packet[Packet.cue] = player.interrupted && !audible ? Cue.halt : this.jawOnly ? Cue.jaw : Cue.none;
-      packet[Packet.line] = 0;
+      packet[Packet.line] = packet[Packet.foresight] = 0;
       packet[Packet.known] = audible ? this.#readWindow() : 0;
       if (packet[Packet.known] === 0) {
         packet[Packet.known] = 1;
@@ -80,6 +80,7 @@ export class Narrator {
     moment = Math.min(moment, tape.length - 1);
     packet[Packet.line] = line.id;
     packet[Packet.moment] = moment;
+    tape.readForesight(moment, packet, Packet.foresight);
     return tape.readWindow(moment, packet, Packet.window);
   }
 }

@@ -1,7 +1,7 @@
 import { runInThisContext } from 'node:vm';
 import { MessageChannel } from 'node:worker_threads';
 import { loadModel } from '../../src/analysis/load-model.js';
-import { resolveBlend } from '../../src/blend/options.js';
+import { type BlendOptions, resolveBlend } from '../../src/blend/options.js';
 import worklet from '../../src/generated/worklet.js';
 import { LISTEN_PROCESSOR, type PlayerCommand, SPEAK_PROCESSOR } from '../../src/live/protocol.js';
 import { Renderer } from '../../src/offline/renderer.js';
@@ -20,8 +20,8 @@ function wholeLine(audio: Float32Array): PlayerCommand[] {
   ];
 }
 
-/** With default settings. Listening is what `bake --live` writes, and speaking is what `bake` writes. */
-export async function lipstream(mode: 'listening' | 'speaking'): Promise<Contender> {
+/** Listening is what `bake --live` writes, and speaking is what `bake` writes. */
+export async function lipstream(mode: 'listening' | 'speaking', options: BlendOptions = {}): Promise<Contender> {
   const model = await loadModel();
   const listens = mode === 'listening';
   const Processor = await loadProcessor(listens ? LISTEN_PROCESSOR : SPEAK_PROCESSOR, () => runInThisContext(worklet));
@@ -53,7 +53,7 @@ export async function lipstream(mode: 'listening' | 'speaking'): Promise<Contend
         model,
         sampleRate: RATE,
         live: listens,
-        settings: resolveBlend({}),
+        settings: resolveBlend(options),
         onPose: ({ visemes }) => shown.push(visemes.slice()),
       });
       renderer.push([audio]);

@@ -18,7 +18,7 @@ const MAX_LATE_FRAMES = 5;
 /** Seconds without a frame in which a whole sound can be lost. */
 const MAX_GAP = 0.15;
 
-/** The six faces and their lanes, for one voice at a time. */
+/** The seven faces and their lanes, for one voice at a time. */
 export class Comparison {
   readonly #live: Record<LiveId, Panel> = {
     listening: new Panel('listening'),
@@ -27,11 +27,12 @@ export class Comparison {
     loudness: new Panel('loudness'),
   };
   readonly #speaking = new Panel('speaking');
+  readonly #crisp = new Panel('crisp');
   readonly #classic = new Panel('classic');
-  readonly #panels = [...Object.values(this.#live), this.#speaking, this.#classic];
+  readonly #panels = [...Object.values(this.#live), this.#speaking, this.#crisp, this.#classic];
   readonly #controls = byId('transport', HTMLFieldSetElement);
   readonly #scope: Scope = new Scope(byId('scope'), {
-    label: 'The spectrogram of the voice, and under it how far each mouth is open',
+    label: 'The spectrogram of the voice, and under it the gap, jaw and width of each mouth',
     height: heightOfLanes(this.#panels.length),
     paint: (drawing) => this.#voice && paintLanes(drawing, this.#voice, this.#panels),
     press: (time) => this.#transport.scrub(time),
@@ -79,6 +80,7 @@ export class Comparison {
     if (!track || signal.aborted) return;
     this.#spoken = { track, updateRate };
     Object.assign(this.#speaking, playTrack(track, updateRate));
+    Object.assign(this.#crisp, playTrack(track, updateRate, 'crisp'));
     this.setClassicTween(this.#classicTween);
   }
 

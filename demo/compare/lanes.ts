@@ -1,5 +1,5 @@
 import { type Drawing, RULER_HEIGHT } from '../timeline/scope/scope.js';
-import { createWeights, isPressed, openingOf } from './mouth.js';
+import { CONTACT, createRow, GAP, gauge, JAW, poseOfRow, WIDTH } from './mouth.js';
 import type { Panel } from './panel.js';
 import { COLUMNS_PER_SECOND, TOP_HZ } from './spectrogram.js';
 import type { Voice } from './voice.js';
@@ -7,12 +7,17 @@ import type { Voice } from './voice.js';
 const SPECTROGRAM_HEIGHT = 92;
 const WORDS_TOP = RULER_HEIGHT + SPECTROGRAM_HEIGHT;
 const LANES_TOP = WORDS_TOP + 24;
-const LANE_HEIGHT = 46;
+const LANE_HEIGHT = 58;
 /** Under each curve, for closures and updates. */
 const FOOT = 8;
 const MIN_TICK_ROOM = 2.5;
 
-const weights = createWeights();
+/** The width swings about a line this far up the lane. */
+const WIDTH_AT_REST = 0.5;
+const PRESSED = 0.5;
+
+const row = createRow();
+const pose = poseOfRow(row);
 
 export const heightOfLanes = (count: number): number => LANES_TOP + count * LANE_HEIGHT;
 
@@ -30,14 +35,19 @@ function paintVoice({ context, view, palette }: Drawing, { spectrogram, words }:
   }
 }
 
-function paintCurve({ context, view }: Drawing, panel: Panel, floor: number): void {
+function paintCurve({ context, view, palette }: Drawing, panel: Panel, floor: number): void {
   const last = Math.floor(Math.min(view.width, view.xOf(panel.knownUntil)));
+  const yOf = (value: number) => floor - (LANE_HEIGHT - FOOT - 4) * value;
+  const [jaw, width] = [new Path2D(), new Path2D()];
   let pressedFrom = -1;
   context.beginPath();
   for (let x = 0; x <= last; x++) {
-    panel.read(view.timeAt(x), weights);
-    context.lineTo(x, floor - (LANE_HEIGHT - FOOT - 4) * openingOf(weights));
-    if (isPressed(weights) && x < last) {
+    panel.read(view.timeAt(x), row);
+    const measures = gauge.apply(pose);
+    context.lineTo(x, yOf(measures[GAP]));
+    jaw.lineTo(x, yOf(measures[JAW]));
+    width.lineTo(x, yOf(WIDTH_AT_REST + measures[WIDTH] / 2));
+    if (measures[CONTACT] >= PRESSED && x < last) {
       if (pressedFrom < 0) pressedFrom = x;
     } else if (pressedFrom >= 0) {
       context.fillRect(pressedFrom, floor - 3, x - pressedFrom, 7);
@@ -50,6 +60,13 @@ function paintCurve({ context, view }: Drawing, panel: Panel, floor: number): vo
   context.globalAlpha = 0.16;
   context.fill();
   context.globalAlpha = 1;
+  context.lineWidth = 1;
+  context.strokeStyle = palette.text;
+  context.stroke(jaw);
+  context.strokeStyle = palette.muted;
+  context.setLineDash([2, 3]);
+  context.stroke(width);
+  context.setLineDash([]);
 }
 
 function paintUpdates({ context, view, palette }: Drawing, { updates }: Panel, floor: number): void {
@@ -60,7 +77,7 @@ function paintUpdates({ context, view, palette }: Drawing, { updates }: Panel, f
   }
 }
 
-/** The spectrogram, the words, and under them how far each mouth is open. */
+/** The spectrogram, the words, and under them the gap, jaw and width of each mouth. */
 export function paintLanes(drawing: Drawing, voice: Voice, panels: readonly Panel[]): void {
   const { context, view, palette } = drawing;
   paintVoice(drawing, voice);

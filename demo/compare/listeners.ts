@@ -1,9 +1,9 @@
 import headWorkletUrl from '@met4citizen/headaudio/dist/headworklet.min.mjs?url';
 import headModelUrl from '@met4citizen/headaudio/dist/model-en-mixed.bin?url';
 import { createLipSync, VISEMES } from 'lipstream';
-import { createWeights } from './mouth.js';
+import { createRow, writeRow } from './mouth.js';
 
-/** Called once for every animation frame. Returns the weights to show, in an array that it reuses. */
+/** Called once for every animation frame. Returns the row to show, which it reuses. */
 export type Listener = (elapsedMs: number) => Float32Array;
 
 /** The voice, as a node that is already on its way to the speakers. */
@@ -25,7 +25,8 @@ export async function startLipstream({ context, node }: Feed): Promise<Listener>
   const lips = await createLipSync({ context });
   // Like the others, it then shows a sound as soon as it can, and does not wait for slow speakers.
   lips.connect(node, { audible: false });
-  return () => lips.sample().visemes;
+  const row = createRow();
+  return () => writeRow(lips.sample(), row);
 }
 
 /** Follows the steps in its README, with default settings. */
@@ -37,7 +38,7 @@ export async function startHeadAudio({ context, node }: Feed): Promise<Listener>
   const head = new HeadAudio(context);
   await head.loadModel(headModelUrl);
   node.connect(head);
-  const weights = createWeights();
+  const weights = createRow();
   // It tops out at 0.65 or 0.75 to suit its own avatars, which would never close the lips of ours.
   head.onvalue = (name, value) => {
     weights[OCULUS_NAMES.indexOf(name)] = value / head.visemeMaxs[head.visemeNames.indexOf(name)];
@@ -55,13 +56,13 @@ export async function startWawa(audio: HTMLAudioElement): Promise<{ listener: Li
   wawa.connectAudio(audio);
   // An analyser passes sound on unchanged, so all get the same samples at the same moment.
   const { audioContext, analyser } = wawa as unknown as { audioContext: AudioContext; analyser: AnalyserNode };
-  const weights = createWeights();
+  const weights = createRow();
   // It names one viseme and leaves the tween to the app.
   const listener: Listener = (elapsedMs) => {
     wawa.processAudio();
     const named = OCULUS_NAMES.indexOf(wawa.viseme);
     const share = shareIn(elapsedMs, WAWA_EASE_MS);
-    for (let v = 0; v < weights.length; v++) weights[v] += share * (Number(v === named) - weights[v]);
+    for (let v = 0; v < VISEMES.length; v++) weights[v] += share * (Number(v === named) - weights[v]);
     return weights;
   };
   return { listener, feed: { context: audioContext, node: analyser }, restart: () => wawa.connectAudio(audio) };
@@ -71,7 +72,7 @@ export async function startLoudness({ context, node }: Feed): Promise<Listener> 
   const analyser = new AnalyserNode(context, { fftSize: 512 });
   node.connect(analyser);
   const samples = new Float32Array(analyser.fftSize);
-  const weights = createWeights();
+  const weights = createRow();
   return (elapsedMs) => {
     analyser.getFloatTimeDomainData(samples);
     let energy = 0;

@@ -97,5 +97,5 @@ comparison.delaySoundForPeers(delay.checked);
 // No turn can overtake this one, so an early press of Run finds a voice.
 queue = guarded(async () => {
   await open(SAMPLES.find(({ name }) => name === 'A bomb') ?? SAMPLES[0], new AbortController().signal);
-  status.textContent = 'Press Run to play it to all six faces.';
+  status.textContent = 'Press Run to play it to all seven faces.';
 })();

@@ -1,33 +1,61 @@
-import { VISEMES, type Viseme } from 'lipstream';
+import { ARTICULATORS, type Pose, VISEMES, type Viseme } from 'lipstream';
+import { createRig } from 'lipstream/rigs';
 
-/** How far each viseme opens the mouth. */
-const OPENING = [0, 0, 0.1, 0.25, 0.3, 0.35, 0.25, 0.15, 0.3, 0.35, 1, 0.65, 0.4, 0.7, 0.3];
 const PP = VISEMES.indexOf('PP');
 /** Weights that sum to less than this look like rest. */
 const VISIBLE = 0.15;
+const COARTICULATION = VISEMES.length + ARTICULATORS.length;
 
-export const createWeights = (): Float32Array => new Float32Array(VISEMES.length);
+/** A pose as one row of numbers: the visemes, the articulators, and how far to follow those. The peers have only the first. */
+export const createRow = (): Float32Array => new Float32Array(COARTICULATION + 1);
 
-export const isPressed = (weights: Float32Array): boolean => weights[PP] >= 0.5;
-
-export function openingOf(weights: Float32Array): number {
-  let opening = 0;
-  for (let v = 0; v < weights.length; v++) opening += weights[v] * OPENING[v];
-  return Math.min(1, opening);
+export function writeRow({ visemes, mouth, coarticulation = 1 }: Pose, row: Float32Array): Float32Array {
+  row.set(visemes);
+  row.set(mouth ?? [], VISEMES.length);
+  row[COARTICULATION] = mouth ? coarticulation : 0;
+  return row;
 }
+
+/** A pose that shows whatever `row` holds at the time. */
+export const poseOfRow = (row: Float32Array): Pose => ({
+  visemes: row.subarray(0, VISEMES.length),
+  mouth: row.subarray(VISEMES.length, COARTICULATION),
+  get coarticulation() {
+    return row[COARTICULATION];
+  },
+  level: 0,
+  speaking: false,
+});
+
+/** What the lanes plot, for any pose. */
+export const gauge = createRig({
+  format: 'lipstream.mapping',
+  version: 2,
+  name: 'gauge',
+  channels: [{ name: 'gap' }, { name: 'jaw' }, { name: 'width', min: -1 }, { name: 'contact' }],
+  visemes: {},
+  articulators: {
+    opening: { gap: 1 },
+    jaw: { jaw: 1 },
+    spreading: { width: 1 },
+    rounding: { width: -1 },
+    contact: { contact: 1 },
+  },
+});
+export const [GAP, JAW, WIDTH, CONTACT] = gauge.channels.keys();
 
 export function distanceBetween(some: Float32Array, others: Float32Array): number {
   let distance = 0;
-  for (let v = 0; v < some.length; v++) distance += Math.abs(some[v] - others[v]);
+  for (let i = 0; i < some.length; i++) distance += Math.abs(some[i] - others[i]);
   return distance;
 }
 
-export function heaviestOf(weights: Float32Array): Viseme {
+export function heaviestOf(row: Float32Array): Viseme {
   let best = PP;
   let total = 0;
-  for (let v = PP; v < weights.length; v++) {
-    total += weights[v];
-    if (weights[v] > weights[best]) best = v;
+  for (let v = PP; v < VISEMES.length; v++) {
+    total += row[v];
+    if (row[v] > row[best]) best = v;
   }
   return total < VISIBLE ? 'sil' : VISEMES[best];
 }

@@ -1,9 +1,8 @@
-import type { Pose } from 'lipstream';
 import { createFace2D, type Face2D } from 'lipstream/face';
 import { byId, element } from '../shared/dom.js';
-import { fitCanvas, poseOf } from '../timeline/scope/canvas.js';
+import { fitCanvas } from '../timeline/scope/canvas.js';
 import type { Curve } from './curve.js';
-import { createWeights, distanceBetween, heaviestOf } from './mouth.js';
+import { createRow, distanceBetween, heaviestOf, poseOfRow } from './mouth.js';
 
 /** A change of weights that moves the mouth by less than a pixel. */
 const UNSEEN = 0.005;
@@ -19,8 +18,9 @@ export class Panel {
   soundDelay = 0;
   /** Shown in its lane while it has no curve. */
   note = '';
-  readonly #pose: Pose = poseOf('sil');
-  readonly #next = createWeights();
+  readonly #row = createRow();
+  readonly #pose = poseOfRow(this.#row);
+  readonly #next = createRow();
   readonly #face: Face2D;
   readonly #shape = element('span', { className: 'shape' }, 'sil');
 
@@ -43,11 +43,11 @@ export class Panel {
   }
 
   show(time: number): void {
-    const weights = this.read(time, this.#next);
-    // Six faces are a lot for a slow machine, and frames that it drops are lost to the live ones.
-    if (distanceBetween(weights, this.#pose.visemes) < UNSEEN) return;
-    this.#pose.visemes.set(weights);
-    const shape = heaviestOf(weights);
+    const row = this.read(time, this.#next);
+    // Seven faces are a lot for a slow machine, and frames that it drops are lost to the live ones.
+    if (distanceBetween(row, this.#row) < UNSEEN) return;
+    this.#row.set(row);
+    const shape = heaviestOf(row);
     if (this.#shape.textContent !== shape) this.#shape.textContent = shape;
     this.#face.draw(this.#pose);
   }

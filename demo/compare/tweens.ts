@@ -1,7 +1,7 @@
-import { VISEMES, type Viseme } from 'lipstream';
+import { type Style, VISEMES, type Viseme } from 'lipstream';
 import { createPlayer, type Span, type Track, toCues } from 'lipstream/tracks';
 import { Curve } from './curve.js';
-import { createWeights } from './mouth.js';
+import { createRow, writeRow } from './mouth.js';
 
 /** A face's movement, and the moments at which it was given a new target. */
 export interface Tweened {
@@ -20,15 +20,16 @@ const LEVEL_RANGE = 0.5;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** A baked track as it plays. Its updates are found from where it bends, since it is straight between two. */
-export function playTrack(track: Track, updateRate: number): Tweened {
-  const player = createPlayer(track);
+export function playTrack(track: Track, updateRate: number, style?: Style): Tweened {
+  const player = createPlayer(track, { style });
   const frames = Math.floor(track.duration * BAKE_RATE) + 1;
   const curve = new Curve(frames);
-  const [last, slope] = [createWeights(), createWeights()];
+  const [row, last, slope] = [createRow(), createRow(), createRow()];
   let [cosine, sine] = [0, 0];
   for (let frame = 0; frame < frames; frame++) {
-    const { visemes } = player.sample(frame / BAKE_RATE);
-    curve.push(frame / BAKE_RATE, visemes);
+    const pose = player.sample(frame / BAKE_RATE);
+    const { visemes } = pose;
+    curve.push(frame / BAKE_RATE, writeRow(pose, row));
     const angle = (2 * Math.PI * updateRate * (frame - 1)) / BAKE_RATE;
     for (let v = 1; v < visemes.length; v++) {
       const bend = Math.abs(visemes[v] - last[v] - slope[v]);
@@ -64,7 +65,7 @@ export function playClassically(track: Track, updateRate: number, tween: number)
   const frames = Math.floor(track.duration * CLASSIC_RATE) + 1;
   const curve = new Curve(frames);
   const updates: number[] = [];
-  const [shown, from] = [createWeights(), createWeights()];
+  const [shown, from] = [createRow(), createRow()];
   let [cue, target, changedAt, due] = [0, 0, 0, 0];
   for (let frame = 0; frame < frames; frame++) {
     const time = frame / CLASSIC_RATE;
@@ -82,7 +83,7 @@ export function playClassically(track: Track, updateRate: number, tween: number)
       target = heard;
     }
     const progress = target === 0 || tween === 0 ? 1 : Math.min(1, (time - changedAt) / tween);
-    for (let v = 0; v < shown.length; v++) shown[v] = from[v] * (1 - progress) + (v === target ? progress : 0);
+    for (let v = 0; v < VISEMES.length; v++) shown[v] = from[v] * (1 - progress) + (v === target ? progress : 0);
     curve.push(time, shown);
   }
   return { curve, updates };

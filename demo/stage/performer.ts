@@ -68,9 +68,9 @@ export class Performer {
 
   configure(settings: Settings): void {
     this.#settings = settings;
-    const { intensity, smoothness, motion } = settings;
-    const { lips, jaw, tongue } = settings.tuning[settings.face];
-    this.#lips?.configure({ intensity, smoothness, gains: { lips, jaw, tongue } });
+    const { gate, intensity, smoothness, motion } = settings;
+    const { style, lips, jaw, tongue } = settings.tuning[settings.face];
+    this.#lips?.configure({ style, gate, intensity, smoothness, gains: { lips, jaw, tongue } });
     this.face.configure({ idle: motion, emphasis: motion });
     this.#layOut();
   }

@@ -1,9 +1,10 @@
-import { SIL, VISEME_COUNT } from '../visemes.js';
+import { SIL, SOUND_COUNT } from '../visemes.js';
 
 /** Analysis runs at this sample rate, and steps by one hop, 100 times a second. */
 export const MODEL_RATE = 16000;
 export const HOP = 160;
 export const HOP_RATE = 100;
+export const HOP_MS = 10;
 /** Width of the network's input. */
 export const INPUTS = 88;
 
@@ -11,9 +12,9 @@ export const INPUTS = 88;
 export const HEAD_DELAYS: readonly number[] = [0, 1, 2, 3, 5, 8, 12];
 export const LAST_DELAY = 12;
 
-/** One moment's evidence is 15 viseme probabilities, then its level in dBFS. */
-export const LEVEL = VISEME_COUNT;
-export const MOMENT = VISEME_COUNT + 1;
+/** One moment's evidence is the chance of each viseme, the parts of those that are a schwa and an L, and its level in dBFS. */
+export const LEVEL = SOUND_COUNT;
+export const MOMENT = SOUND_COUNT + 1;
 /** The level of an input that is muted or absent. */
 export const DEAD_DB = -100;
 
@@ -21,7 +22,9 @@ export const DEAD_DB = -100;
 export const WINDOW = 10;
 /** With this many hops in hand, every moment of the window has its final estimate. */
 export const FULL_LOOK_AHEAD = LAST_DELAY + WINDOW - 1;
-/** Hops that listening waits before it shows a moment. */
+/** Where the tape reaches so far, the blender is also told whether there is speech this many hops ahead. */
+export const FORESIGHT = FULL_LOOK_AHEAD - 2;
+/** Hops that listening waits before it shows a moment, unless `lagMs` says otherwise. */
 export const LIVE_LOOK_AHEAD = 2;
 /** A B often shows only in the vowel after it. Lips that shut this many hops late still look right. */
 export const HINDSIGHT = 3;
@@ -54,10 +57,16 @@ export class EvidenceTape {
     }
     return known;
   }
+
+  /** Writes the chance of speech `FORESIGHT` hops after `moment`, or 0 where that is not known yet. */
+  readForesight(moment: number, out: Float64Array, at: number): void {
+    const ahead = moment + FORESIGHT;
+    out[at] = ahead >= 0 && ahead < this.length ? 1 - this.values[this.offsetOf(ahead) + SIL] : 0;
+  }
 }
 
 export function writeSilence(out: Float32Array | Float64Array, at: number): void {
-  for (let i = 0; i < VISEME_COUNT; i++) out[at + i] = 0;
+  for (let i = 0; i < SOUND_COUNT; i++) out[at + i] = 0;
   out[at + SIL] = 1;
   out[at + LEVEL] = DEAD_DB;
 }

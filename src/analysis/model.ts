@@ -1,5 +1,5 @@
 import { LipSyncError } from '../errors.js';
-import { VISEME_COUNT } from '../visemes.js';
+import { SOUND_COUNT, VISEME_COUNT } from '../visemes.js';
 import { HEAD_DELAYS, INPUTS } from './evidence.js';
 
 export interface Layer {
@@ -14,12 +14,14 @@ export interface Model {
   readonly checksum: number;
   readonly width: number;
   readonly phones: number;
+  /** Outputs of each head. Version 1 has the visemes alone. */
+  readonly sounds: number;
   /** The front layer, two LSTM layers, the viseme heads and the phone head. */
   readonly layers: readonly Layer[];
 }
 
 const MAGIC = 0x5350494c; // "LIPS"
-const VERSION = 1;
+const VERSION = 2;
 const HEADER = 16;
 const SHAPE = 16;
 /** What fits in the kernel's heap. */
@@ -65,7 +67,8 @@ export function parseModel(file: Uint8Array): Model {
   const view = new DataView(file.buffer, file.byteOffset, file.length);
   if (file.length < HEADER + SHAPE || view.getUint32(0, true) !== MAGIC) damaged('is not a lipstream model file');
   const [version, length, checksum] = [4, 8, 12].map((at) => view.getUint32(at, true));
-  if (version !== VERSION) damaged(`has format version ${version}, and this release reads ${VERSION}`);
+  if (version < 1 || version > VERSION)
+    damaged(`has format version ${version}, and this release reads 1 to ${VERSION}`);
   if (length > MAX_BYTES) damaged(`is larger than ${MAX_BYTES} bytes`);
   if (length !== file.length - HEADER || checksum !== adler32(file.subarray(HEADER))) damaged('is cut off or damaged');
 
@@ -73,6 +76,7 @@ export function parseModel(file: Uint8Array): Model {
   const sameHeads = heads === HEAD_DELAYS.length && HEAD_DELAYS.every((delay, k) => file[24 + k] === delay);
   if (inputs !== INPUTS || width % 8 !== 0 || !sameHeads) damaged('has another shape than this release runs');
 
+  const sounds = version === 1 ? VISEME_COUNT : SOUND_COUNT;
   let at = HEADER + SHAPE;
   const layer = (outputs: number, columns: number): Layer => {
     const rows = (outputs + 3) & ~3;
@@ -85,8 +89,8 @@ export function parseModel(file: Uint8Array): Model {
     layer(width, inputs),
     layer(4 * width, 2 * width),
     layer(4 * width, 2 * width),
-    layer(heads * VISEME_COUNT, width),
+    layer(heads * sounds, width),
     layer(phones, width),
   ];
-  return { checksum, width, phones, layers };
+  return { checksum, width, phones, sounds, layers };
 }

@@ -1,8 +1,10 @@
-import { VISEME_COUNT } from '../visemes.js';
+import { AA, DD, LATERAL, SCHWA, SOUND_COUNT } from '../visemes.js';
 import type { Kernel } from './kernel.js';
 import type { Model } from './model.js';
 
 const [FRONT, LOWER, UPPER, VISEME_HEADS, PHONE_HEAD] = [0, 1, 2, 3, 4];
+/** Stands in where a version 1 model cannot tell. */
+const USUAL_SCHWA_SHARE = 0.4;
 
 /** Runs the model of training/network.py for any number of voices. */
 export class Network {
@@ -52,12 +54,17 @@ export class Network {
     }
     state.set(this.#state);
     for (let i = front; i < front + width; i++) heap[i] = heap[i + width] + heap[i + 2 * width];
-    this.#dense(VISEME_HEADS, this.#logits, front, heads * VISEME_COUNT);
+    this.#dense(VISEME_HEADS, this.#logits, front, heads * this.#model.sounds);
   }
 
-  /** After `step`: one head's probabilities. */
+  /** After `step`: one head's chances, laid out as a moment's. */
   readVisemes(head: number, out: Float32Array, at: number): void {
-    this.#softmax(this.#logits + head * VISEME_COUNT, VISEME_COUNT, out, at);
+    const { sounds } = this.#model;
+    this.#softmax(this.#logits + head * sounds, sounds, out, at);
+    if (sounds === SOUND_COUNT) {
+      out[at + AA] += out[at + SCHWA];
+      out[at + DD] += out[at + LATERAL];
+    } else out[at + SCHWA] = out[at + AA] * USUAL_SCHWA_SHARE;
   }
 
   /** After `step` and any `readVisemes`: the probabilities of the phones, at the last head's delay. */

@@ -21,7 +21,9 @@ export const Packet = {
   repeats: 7,
   /** The chance, now that more has been heard, that the lips were shut `HINDSIGHT` hops before the present. */
   hindsight: 8,
-  window: 9,
+  /** The chance of speech `FORESIGHT` hops after the present, or 0. */
+  foresight: 9,
+  window: 10,
 } as const;
 
 export const Cue = {

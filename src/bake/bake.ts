@@ -15,7 +15,7 @@ export async function renderTrack(
 ): Promise<BakeResult> {
   const builder = createTrackBuilder({ tolerance: options.tolerance });
   const { duration, words, warnings } = await render({ ...options, fps: undefined }, (pose) => builder.push(pose));
-  return { track: builder.finish({ duration, words, audio: audioName }), warnings };
+  return { track: builder.finish({ duration, words, audio: audioName, style: options.style }), warnings };
 }
 
 function toTimings(timings: BakeOptions['timings']): Timings | undefined {

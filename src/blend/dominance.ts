@@ -1,7 +1,7 @@
-import { HOP_RATE, MOMENT } from '../analysis/evidence.js';
+import { HOP_MS, MOMENT } from '../analysis/evidence.js';
 import { Packet } from '../analysis/packet.js';
 import { VISEME_COUNT } from '../visemes.js';
-import { shapeOf, type Tuning } from './tuning.js';
+import { type BlenderTuning, shapeOf } from './tuning.js';
 
 /**
  * Cohen and Massaro's model. Each viseme at each moment c is a target with dominance
@@ -17,13 +17,13 @@ export class Dominance {
   #sharpness = 1;
 
   /** `stretch` multiplies every lead-in and lead-out. */
-  configure(tuning: Tuning, stretch: number): void {
-    this.#sharpness = tuning.sharpness;
+  configure(tuning: BlenderTuning, stretch: number): void {
+    this.#sharpness = tuning.sharpness.power;
     for (let v = 0; v < VISEME_COUNT; v++) {
-      const { strength, leadIn, leadOut } = shapeOf(tuning, v);
+      const { strength, leadInMs, leadOutMs } = shapeOf(tuning, v);
       this.#strength[v] = strength;
-      this.#fadeIn[v] = Math.exp(-1000 / HOP_RATE / (leadIn * stretch));
-      this.#fadeOut[v] = Math.exp(-1000 / HOP_RATE / (leadOut * stretch));
+      this.#fadeIn[v] = Math.exp(-HOP_MS / (leadInMs * stretch));
+      this.#fadeOut[v] = Math.exp(-HOP_MS / (leadOutMs * stretch));
     }
   }
 

@@ -1,58 +1,99 @@
 import { HOP_RATE } from '../analysis/evidence.js';
 import { Cue, Packet } from '../analysis/packet.js';
+import { BITE, CONTACT } from '../articulators.js';
 import { FF, PP } from '../visemes.js';
 import { Blender } from './blender.js';
 import { SEALED } from './closure.js';
 import { Frame, type FrameSink } from './frame.js';
+import type { BlendMode } from './modes.js';
+import { MouthMover } from './mouth-mover.js';
 import type { BlendSettings } from './options.js';
-import type { Tuning } from './tuning.js';
 
 const HOP = 1 / HOP_RATE;
 /** A hop ends on a whole sample, so its time may be a little off the grid. */
 const SLACK = 0.001;
+/** A change of style in mid-speech is spread over ten hops. */
+const STYLE_STEP = 0.1;
+
+/** Copies values into the frame in the making, but not over a closure that no frame has shown yet. */
+class ClosureKeeper {
+  readonly #values: Float64Array;
+  readonly #kept: Float64Array;
+  readonly #shut: number;
+  readonly #bite: number;
+  #keeping = false;
+  #shown = false;
+  #sealed = false;
+
+  constructor(values: Float64Array, kept: Float64Array, shut: number, bite: number) {
+    this.#values = values;
+    this.#kept = kept;
+    this.#shut = shut;
+    this.#bite = bite;
+  }
+
+  copy(halted: boolean): void {
+    const closure = Math.max(this.#values[this.#shut], this.#values[this.#bite]);
+    const tighter = closure >= Math.max(this.#kept[this.#shut], this.#kept[this.#bite]);
+    this.#sealed = closure >= SEALED;
+    if (halted) this.#keeping = false;
+    if (!this.#keeping || (this.#sealed && tighter)) this.#kept.set(this.#values);
+    if (!this.#sealed) this.#shown = false;
+    else if (!this.#shown) this.#keeping = true;
+  }
+
+  frameSent(): void {
+    this.#shown = this.#sealed;
+    this.#keeping = false;
+  }
+}
 
 /** Blends every packet, and yields frames at the update rate without losing a closure between two. */
 export class FrameMaker {
   readonly #blender: Blender;
+  readonly #mover: MouthMover;
   readonly #send: FrameSink;
   readonly #frame = new Float64Array(Frame.size);
+  readonly #visemes: ClosureKeeper;
+  readonly #mouth: ClosureKeeper;
+  #settings: BlendSettings;
   #interval: number;
-  #wantedInterval: number;
   #due = Number.NEGATIVE_INFINITY;
-  /** Whether the frame in the making holds a closure that no frame has shown yet. */
-  #keepsClosure = false;
-  #closureShown = false;
 
-  constructor(settings: BlendSettings, tuning: Tuning, send: FrameSink) {
-    this.#blender = new Blender(settings, tuning);
-    this.#interval = this.#wantedInterval = 1 / settings.updateRate;
+  constructor(settings: BlendSettings, mode: BlendMode, send: FrameSink) {
+    this.#settings = settings;
+    this.#blender = new Blender(settings, mode.visemes);
+    this.#mover = new MouthMover(settings, mode.motion);
+    this.#visemes = new ClosureKeeper(this.#blender.weights, this.#frame, PP, FF);
+    this.#mouth = new ClosureKeeper(this.#mover.mouth, this.#frame.subarray(Frame.mouth), CONTACT, BITE);
+    this.#interval = 1 / settings.updateRate;
     this.#send = send;
   }
 
-  configure(settings: BlendSettings, tuning: Tuning): void {
-    this.#blender.configure(settings, tuning);
-    this.#wantedInterval = 1 / settings.updateRate;
+  configure(settings: BlendSettings, mode: BlendMode): void {
+    this.#settings = settings;
+    this.#blender.configure(settings, mode.visemes);
+    this.#mover.configure(settings, mode.motion);
   }
 
   push(packet: Float64Array): void {
     const blender = this.#blender;
     const frame = this.#frame;
     const time = packet[Packet.time];
+    const step = blender.reach > 0 ? STYLE_STEP : 1;
+    const crispness = frame[Frame.crispness] + (this.#settings.style === 'crisp' ? step : -step);
     blender.step(packet);
-
-    const closure = Math.max(blender.weights[PP], blender.weights[FF]);
-    const sealed = closure >= SEALED;
-    if (packet[Packet.cue] === Cue.halt) this.#keepsClosure = false;
-    if (!this.#keepsClosure || (sealed && closure >= Math.max(frame[PP], frame[FF]))) frame.set(blender.weights);
-    if (!sealed) this.#closureShown = false;
-    else if (!this.#closureShown) this.#keepsClosure = true;
+    this.#mover.step(packet, blender);
+    this.#visemes.copy(packet[Packet.cue] === Cue.halt);
+    this.#mouth.copy(packet[Packet.cue] === Cue.halt);
+    frame[Frame.crispness] = Math.max(0, Math.min(1, crispness));
     frame[Frame.claim] = Math.max(0, Math.min(1, frame[Frame.claim] + (packet[Packet.line] > 0 ? 0.15 : -0.05)));
 
     // After a sleep the grid starts afresh. Each frame is made from the last packet at or before its time.
     if (this.#due < time - SLACK) this.#due = time;
     if (this.#due > time + HOP - SLACK) return;
     // A much shorter tween straight after a long interval would pop, so a higher rate is reached in steps.
-    this.#interval = Math.max(this.#wantedInterval, blender.speaking ? this.#interval * 0.85 : 0);
+    this.#interval = Math.max(1 / this.#settings.updateRate, blender.speaking ? this.#interval * 0.85 : 0);
     frame[Frame.level] = blender.level;
     frame[Frame.speaking] = blender.speaking ? 1 : 0;
     frame[Frame.time] = this.#due;
@@ -60,8 +101,8 @@ export class FrameMaker {
     frame[Frame.analysedAt] = packet[Packet.sentAt];
     frame[Frame.busyMs] = packet[Packet.busyMs];
     this.#due += this.#interval;
-    this.#closureShown = sealed;
-    this.#keepsClosure = false;
+    this.#visemes.frameSent();
+    this.#mouth.frameSent();
     this.#send(frame);
   }
 }

@@ -1,21 +1,27 @@
+import { ARTICULATOR_COUNT } from '../articulators.js';
 import { VISEME_COUNT } from '../visemes.js';
+
+const REST = VISEME_COUNT + ARTICULATOR_COUNT;
 
 /** What the blender yields at the update rate: one Float64Array, reused, with these fields. */
 export const Frame = {
-  /** The 15 weights come first. */
-  level: VISEME_COUNT,
+  /** The 15 weights come first, and then the articulators. */
+  mouth: VISEME_COUNT,
+  level: REST,
+  /** 1 less the pose's `coarticulation`, so that it is 0 at rest like the others. */
+  crispness: REST + 1,
   /** Rises to 1 while a line plays, which takes the mouth from what is being listened to. */
-  claim: 16,
-  speaking: 17,
+  claim: REST + 2,
+  speaking: REST + 3,
   /** The tween to this frame starts at `time` and lasts `interval`, in seconds of audio time. */
-  time: 18,
-  interval: 19,
+  time: REST + 4,
+  interval: REST + 5,
   /** For tracing; 0 when it is off. */
-  analysedAt: 20,
-  busyMs: 21,
-  workerAt: 22,
-  blendedAt: 23,
-  size: 24,
+  analysedAt: REST + 6,
+  busyMs: REST + 7,
+  workerAt: REST + 8,
+  blendedAt: REST + 9,
+  size: REST + 10,
 } as const;
 
 /** The fields before this one are tweened. */

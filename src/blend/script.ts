@@ -1,7 +1,7 @@
 import { HOP_RATE, MOMENT } from '../analysis/evidence.js';
 import { Packet } from '../analysis/packet.js';
 import type { VisemeSpan } from '../phonemes/types.js';
-import { SIL, VISEME_COUNT } from '../visemes.js';
+import { SIL, SOUND_COUNT } from '../visemes.js';
 
 /** A service's phoneme outweighs what we hear, which still softens times that are a little off. */
 const TRUST = 0.8;
@@ -23,6 +23,15 @@ export class Script {
     this.#cursor = 0;
   }
 
+  /** Whether a phoneme other than a pause covers `moment`, which must not be before the last packet's. */
+  speaksAt(moment: number): boolean {
+    const spans = this.#spans;
+    const time = (moment + 0.5) / HOP_RATE;
+    let index = this.#cursor;
+    while (index + 1 < spans.length && spans[index + 1].start <= time) index++;
+    return index < spans.length && spans[index].viseme !== SIL && time >= spans[index].start && time < spans[index].end;
+  }
+
   /** Mixes the phonemes into the packet's probabilities, and leaves its levels. */
   fuse(packet: Float64Array): void {
     const spans = this.#spans;
@@ -31,14 +40,15 @@ export class Script {
       while (index > 0 && spans[index].start > time) index--;
       while (index + 1 < spans.length && spans[index + 1].start <= time) index++;
       if (k === 0) this.#cursor = index;
-      const { viseme, start, end } = spans[index];
+      const { viseme, finer, start, end } = spans[index];
       if (time < start || time >= end) continue;
       const at = Packet.window + k * MOMENT;
       // A last phoneme with no end lasts only while there is speech, and fades in case more are on their way.
       const open = end === Number.POSITIVE_INFINITY && index === spans.length - 1;
       const trust = open ? TRUST * (1 - packet[at + SIL]) * Math.max(0, Math.min(1, 2 - (time - start) / 0.15)) : TRUST;
-      for (let v = 0; v < VISEME_COUNT; v++) packet[at + v] *= 1 - trust;
+      for (let v = 0; v < SOUND_COUNT; v++) packet[at + v] *= 1 - trust;
       packet[at + viseme] += trust;
+      if (finer !== undefined) packet[at + finer] += trust;
     }
   }
 }

@@ -48,6 +48,7 @@ export class Timeline {
     const fromShare = (1 - progress) * fromLeft;
     for (let i = 0; i < TWEENED; i++) values[i] = frames[from + i] * fromShare + frames[to + i] * toShare;
     values[SIL] += Math.max(0, 1 - fromShare - toShare);
+    values[Frame.crispness] += Math.max(0, 1 - fromShare - toShare) * frames[to + Frame.crispness];
     values[Frame.speaking] = toLeft > 0 ? frames[to + Frame.speaking] : 0;
   }
 }

@@ -5,7 +5,7 @@ import { extname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { parseModel } from '../analysis/model.js';
 import { isEnglish } from '../bake/render.js';
-import { resolveBlend } from '../blend/options.js';
+import { resolveBlend, type Style } from '../blend/options.js';
 import { checkOneOf, checkRange } from '../checks.js';
 import { LipSyncError } from '../errors.js';
 import { parseMapping } from '../rigs/parse-mapping.js';
@@ -37,6 +37,11 @@ const OPTIONS = {
   timings: TEXT,
   'no-sidecars': SWITCH,
   live: SWITCH,
+  lag: TEXT,
+  gate: TEXT,
+  style: TEXT,
+  jaw: TEXT,
+  lips: TEXT,
   intensity: TEXT,
   smoothness: TEXT,
   'update-rate': TEXT,
@@ -119,6 +124,7 @@ export async function readRequest(args: string[]): Promise<BakeRequest> {
   if (!paths.length) throw usageError('Name a file or a folder to bake, or "-" for standard input.');
   if (live && (flags.text ?? timings) !== undefined)
     throw usageError('--live hears only the sound: drop --text and --timings.');
+  if (flags.lag !== undefined && !live) throw usageError('--lag is how late listening is, so it needs --live.');
   if (out === '') throw usageError('--out is empty. Give a folder or a file.');
   if (timings === STANDARD_STREAM) throw usageError('--timings must be a file.');
   if (language !== undefined) isEnglish(language);
@@ -130,6 +136,10 @@ export async function readRequest(args: string[]): Promise<BakeRequest> {
   const outIsFile = out === STANDARD_STREAM || namesFile;
 
   const blend = resolveBlend({
+    style: flags.style as Style | undefined,
+    gains: { jaw: numberOf('jaw', flags.jaw), lips: numberOf('lips', flags.lips) },
+    gate: numberOf('gate', flags.gate),
+    lagMs: numberOf('lag', flags.lag),
     intensity: numberOf('intensity', flags.intensity),
     smoothness: numberOf('smoothness', flags.smoothness),
     updateRate: numberOf('update-rate', flags['update-rate']),

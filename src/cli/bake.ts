@@ -35,10 +35,15 @@ What is said
   --no-sidecars              Ignore the files beside the audio
 
 Motion
+  --style STYLE              natural, expressive or crisp. Default natural
+  --jaw N                    How far the jaw moves, 0 to 2. Default 1
+  --lips N                   How far the lips move, 0 to 2. Default 1
   --intensity N              How far the mouth moves, 0 to 2. Default 1
-  --smoothness N             From 0 (crisp) to 1 (soft). Default 0.5
+  --smoothness N             From 0 (sharp) to 1 (soft). Default 0.5
   --update-rate N            The blender's frames per second, 10 to 100. Default 100
   --live                     Show what listening would, with its lag
+  --lag MS                   With --live: how late, 20 to 140. Default 40
+  --gate=DBFS                Sound that stays below this level is not speech
   --model FILE               Use this model in place of the built-in one
 
 The run

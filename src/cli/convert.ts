@@ -26,6 +26,7 @@ Writing
   -f, --format FORMAT        Default: told by the output's suffix
   -o, --out PATH             A file, or a folder. Default: beside each input
   --rig RIG                  A preset's name or a mapping file
+  --style STYLE              natural, expressive or crisp. Default: the track's own
   --fps N                    Put cues and keys on whole frames at this rate
   --min-hold SECONDS         The least time that a shape stays
   --tolerance N              How far a thinned curve may stray, 0 to 0.5
@@ -52,6 +53,7 @@ const OPTIONS = {
   format: { ...TEXT, short: 'f' },
   out: { ...TEXT, short: 'o' },
   rig: TEXT,
+  style: TEXT,
   fps: TEXT,
   'min-hold': TEXT,
   tolerance: TEXT,
@@ -66,6 +68,7 @@ const OPTIONS = {
 } as const;
 const FORMAT_FLAGS = {
   rig: 'rig',
+  style: 'style',
   fps: 'fps',
   'min-hold': 'minHold',
   tolerance: 'tolerance',
@@ -197,6 +200,7 @@ export async function convert(args: string[]): Promise<number> {
     fps: numberOf('fps', flags.fps),
     minHold: numberOf('min-hold', flags['min-hold']),
     tolerance: numberOf('tolerance', flags.tolerance),
+    style: flags.style as WriteOptions['style'],
     extendedShapes: flags['extended-shapes'],
   };
   const jobs = await planJobs(inputs, out, format, flags);

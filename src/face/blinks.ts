@@ -3,8 +3,8 @@ import { type Clock, ease, hash, UNIT } from './motion.js';
 const CLOSING = 0.1;
 /** Longer than a frame at 24 fps, so that every blink is drawn shut. */
 const SHUT = 0.045;
-const OPENING = 0.18;
-const LENGTH = CLOSING + SHUT + OPENING;
+const OPENNESS = 0.18;
+const LENGTH = CLOSING + SHUT + OPENNESS;
 /** A pause gets no blink this soon after another blink, and the other way round. */
 const REFRACTORY = 0.9;
 const PAUSE_CHANCE = 0.75;
@@ -36,7 +36,7 @@ export class Blinks {
     }
     this.wasSpeaking = speaking;
     const age = time - this.startedAt;
-    this.closure = ease(Math.min(age / CLOSING, (LENGTH - age) / OPENING));
+    this.closure = ease(Math.min(age / CLOSING, (LENGTH - age) / OPENNESS));
   }
 
   private startDueBlink(): void {

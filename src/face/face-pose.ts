@@ -1,4 +1,4 @@
-import { createRestPose, type Pose } from '../pose.js';
+import { createRestPose, type FullPose, type Pose } from '../pose.js';
 
 /** What moves on top of speech. Each can be masked, so that face tracking or an animation can own it. */
 export const FACE_LAYERS = Object.freeze(['blink', 'gaze', 'brows', 'head', 'emotion'] as const);
@@ -83,7 +83,7 @@ export interface FacePose extends Pose {
   readonly masked: Record<FaceLayer, boolean>;
 }
 
-export function createRestFacePose(): FacePose {
+export function createRestFacePose(): FacePose & FullPose {
   return {
     ...createRestPose(),
     channels: new Float32Array(FACE_CHANNELS.length),

@@ -1,7 +1,7 @@
+import { ARTICULATOR_COUNT, CONTACT, mouthOfVisemes, ROUNDING } from '../articulators.js';
 import { checkRange } from '../checks.js';
 import type { Tier } from '../live/types.js';
-import type { Pose } from '../pose.js';
-import { checkPose } from '../rigs/rig.js';
+import { checkPose, finishPose, ownMouth, type Pose } from '../pose.js';
 import { SIL, VISEME_COUNT } from '../visemes.js';
 import { Blinks } from './blinks.js';
 import { Darts } from './darts.js';
@@ -122,7 +122,12 @@ class LivingFace implements Face {
   /** Clamped, because one NaN in a hand-made pose would stay in the followers for good. */
   private copySpeech(speech: Pose): void {
     const { pose } = this;
+    const mouth = ownMouth(speech);
     for (let i = 0; i < VISEME_COUNT; i++) pose.visemes[i] = speech.visemes[i] > 0 ? Math.min(1, speech.visemes[i]) : 0;
+    if (mouth) for (let a = 0; a < ARTICULATOR_COUNT; a++) pose.mouth[a] = mouth[a] > 0 ? Math.min(1, mouth[a]) : 0;
+    else mouthOfVisemes(pose.visemes, pose.mouth);
+    pose.coarticulation = mouth ? (speech.coarticulation ?? 1) : 0;
+    finishPose(pose);
     pose.level = speech.level > 0 ? Math.min(1, speech.level) : 0;
     pose.speaking = speech.speaking;
     pose.word = speech.word;
@@ -140,9 +145,10 @@ class LivingFace implements Face {
   }
 
   private yieldToSpeech(): void {
-    const { channels, visemes } = this.pose;
+    const { channels, visemes, mouth, coarticulation } = this.pose;
     let claimed = 0;
     for (let i = 0; i < VISEME_COUNT; i++) claimed += visemes[i] * MOUTH_CLAIM[i];
+    if (coarticulation > 0) claimed = Math.max(claimed, mouth[CONTACT], mouth[ROUNDING]);
     const talk = this.stress.talk.values[0];
     // A smile that came all the way back between syllables would flutter.
     const room = Math.max(0, 1 - claimed) * (1 - 0.2 * talk);

@@ -1,5 +1,5 @@
 import type { Pose } from '../pose.js';
-import { OPENING, VISEME_COUNT } from '../visemes.js';
+import { OPENNESS, VISEME_COUNT } from '../visemes.js';
 import { type Clock, ease, Followers } from './motion.js';
 
 /** Seconds over which the speaker's usual loudness is learnt. */
@@ -21,7 +21,7 @@ export class Stress {
   advance(clock: Clock, pose: Pose): void {
     const { state } = this;
     let opening = 0;
-    if (pose.speaking) for (let i = 0; i < VISEME_COUNT; i++) opening += pose.visemes[i] * OPENING[i];
+    if (pose.speaking) for (let i = 0; i < VISEME_COUNT; i++) opening += pose.visemes[i] * OPENNESS[i];
     const weight = opening * opening;
     const keep = Math.exp(-clock.delta / MEMORY);
     if (pose.speaking) {

@@ -24,14 +24,15 @@ function builtIn(tuning: TuningOptions | undefined): ParameterMap['apply'] {
   return (pose) => {
     const [open, form] = mouth.apply(pose);
     const [a, i, u, e, o] = vowels.apply(pose);
-    const spread = 0.5 + form / 2;
+    // VTube Studio draws a smile below a half as a frown.
+    const smile = Math.max(0.5, form);
     return {
       MouthOpen: open,
       VoiceVolume: open,
       VoiceVolumePlusMouthOpen: open,
-      MouthSmile: spread,
-      VoiceFrequency: spread,
-      VoiceFrequencyPlusMouthSmile: spread,
+      MouthSmile: smile,
+      VoiceFrequency: Math.max(0, form),
+      VoiceFrequencyPlusMouthSmile: smile,
       VoiceA: a,
       VoiceI: i,
       VoiceU: u,

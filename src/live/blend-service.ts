@@ -2,9 +2,9 @@ import { HOP_RATE } from '../analysis/evidence.js';
 import { Packet } from '../analysis/packet.js';
 import { Frame } from '../blend/frame.js';
 import { FrameMaker } from '../blend/frame-maker.js';
+import { MODES } from '../blend/modes.js';
 import { Script } from '../blend/script.js';
-import { LISTENING, LOOKING_AHEAD } from '../blend/tuning.js';
-import type { BlenderSettings, WorkerApi } from './protocol.js';
+import type { WorkerApi } from './protocol.js';
 
 interface Channel {
   maker: FrameMaker;
@@ -12,7 +12,6 @@ interface Channel {
   ports: MessagePort[];
 }
 
-const tuningFor = ({ looksAhead }: BlenderSettings) => (looksAhead ? LOOKING_AHEAD : LISTENING);
 const wallClock = () => performance.timeOrigin + performance.now();
 
 /** What the worker does: packets in, frames out, for every voice on the page. */
@@ -23,7 +22,7 @@ export function createBlendService(): WorkerApi {
     open(id, settings, packets, frames) {
       let arrivedAt = 0;
       const scripts = new Map<number, Script>();
-      const maker = new FrameMaker(settings.blend, tuningFor(settings), (frame) => {
+      const maker = new FrameMaker(settings.blend, MODES[settings.mode], (frame) => {
         frame[Frame.workerAt] = arrivedAt;
         frame[Frame.blendedAt] = arrivedAt && wallClock();
         frames.postMessage(frame);
@@ -36,7 +35,7 @@ export function createBlendService(): WorkerApi {
       };
       channels.set(id, { maker, scripts, ports: [packets, frames] });
     },
-    configure: (id, settings) => channels.get(id)?.maker.configure(settings.blend, tuningFor(settings)),
+    configure: (id, settings) => channels.get(id)?.maker.configure(settings.blend, MODES[settings.mode]),
     addSpans(id, line, spans) {
       const scripts = channels.get(id)?.scripts;
       if (!scripts?.has(line)) scripts?.set(line, new Script());

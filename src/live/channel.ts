@@ -56,7 +56,7 @@ export class Channel {
   link(): void {
     const packets = new MessageChannel();
     const frames = new MessageChannel();
-    const { blend, looksAhead } = this.#hooks.settings();
+    const { blend, mode } = this.#hooks.settings();
     this.#port?.close();
     this.#port = frames.port2;
     frames.port2.onmessage = ({ data: frame }: MessageEvent<Float64Array>) => {
@@ -65,15 +65,15 @@ export class Channel {
       this.#hooks.onFrame(frame);
     };
     const forWorker = (port: MessagePort) => transfer(port, [port]);
-    this.#rack.worker.api.open(this.id, { blend, looksAhead }, forWorker(packets.port2), forWorker(frames.port1));
+    this.#rack.worker.api.open(this.id, { blend, mode }, forWorker(packets.port2), forWorker(frames.port1));
     this.post({ type: 'link', port: packets.port1 }, [packets.port1]);
     this.configure();
   }
 
   configure(): void {
-    const { blend, looksAhead, ...settings } = this.#hooks.settings();
+    const { blend, mode, ...settings } = this.#hooks.settings();
     this.post({ type: 'configure', settings });
-    this.#rack.worker.api.configure(this.id, { blend, looksAhead });
+    this.#rack.worker.api.configure(this.id, { blend, mode });
   }
 
   post(command: Command, transferred: Transferable[] = []): void {

@@ -1,5 +1,5 @@
-import { HOP_RATE, LIVE_LOOK_AHEAD } from '../analysis/evidence.js';
-import { ANTICIPATES_FROM } from '../blend/tuning.js';
+import { HOP_RATE } from '../analysis/evidence.js';
+import { lookAheadOf, modeAt } from '../blend/options.js';
 import { checkRange } from '../checks.js';
 import { LipSyncError } from '../errors.js';
 import { Channel } from './channel.js';
@@ -50,7 +50,7 @@ export class Listening implements Side {
   /** As much as the sound's delay pays for, once the hop itself and the tween have had their share. */
   get #hops(): number {
     const spare = Math.floor((this.#delay - 1 / this.#host.settings.blend.updateRate) * HOP_RATE + 1e-6) - 2;
-    return Math.max(LIVE_LOOK_AHEAD, spare);
+    return Math.max(lookAheadOf(this.#host.settings.blend), spare);
   }
 
   async useMicrophone(options: MicrophoneOptions): Promise<Microphone> {
@@ -141,7 +141,7 @@ export class Listening implements Side {
       {
         settings: () => ({
           blend: host.settings.blend,
-          looksAhead: this.#hops >= ANTICIPATES_FROM,
+          mode: modeAt(this.#hops),
           jawOnly: host.settings.tier === 'jaw',
           hops: this.#hops,
           tracing: host.tracing,

@@ -1,5 +1,6 @@
+import { ARTICULATOR_COUNT } from '../articulators.js';
 import { Frame } from '../blend/frame.js';
-import { createRestPose } from '../pose.js';
+import { createRestPose, finishPose } from '../pose.js';
 import { PP, SIL, VISEME_COUNT } from '../visemes.js';
 import type { AudioClock } from './audio-clock.js';
 import type { Channel } from './channel.js';
@@ -32,6 +33,11 @@ export class PoseMixer {
       total += weight;
     }
     pose.visemes[SIL] = Math.max(0, 1 - total);
+    for (let a = 0, at = Frame.mouth; a < ARTICULATOR_COUNT; a++, at++) {
+      pose.mouth[a] = Math.min(1, presence * ((spoken ? spoken[at] : 0) + (heard ? heard[at] * heardShare : 0)));
+    }
+    pose.coarticulation = 1 - Math.max(spoken ? spoken[Frame.crispness] : 0, heard ? heard[Frame.crispness] : 0);
+    finishPose(pose);
     pose.level = presence * Math.max(spoken ? spoken[Frame.level] : 0, heard ? heard[Frame.level] * heardShare : 0);
     pose.speaking =
       alive &&

@@ -1,5 +1,5 @@
 import type { Model } from '../analysis/model.js';
-import type { BlendSettings } from '../blend/options.js';
+import type { BlendSettings, ModeName } from '../blend/options.js';
 import type { VisemeSpan } from '../phonemes/types.js';
 
 // Everything that crosses threads, apart from packets (analysis/packet.ts) and frames (blend/frame.ts),
@@ -47,7 +47,7 @@ export type Report = { type: 'input'; state: InputState } | LineReport;
 
 export interface BlenderSettings {
   blend: BlendSettings;
-  looksAhead: boolean;
+  mode: ModeName;
 }
 
 /** The worker's control calls, made through comlink. A channel is one voice's listening, or its speaking. */

@@ -1,4 +1,4 @@
-import { HOP_RATE } from '../analysis/evidence.js';
+import { DEAD_DB, HOP_RATE } from '../analysis/evidence.js';
 import { leadHops } from '../blend/lead.js';
 import type { LipSyncError } from '../errors.js';
 import type { TimedWord } from '../pose.js';
@@ -100,8 +100,8 @@ export class Speaking implements Side {
     const host = this.#host;
     const channel = new Channel(host, SPEAK_PROCESSOR, NODE, {
       settings: () => ({
-        blend: host.settings.blend,
-        looksAhead: true,
+        blend: { ...host.settings.blend, gate: DEAD_DB },
+        mode: 'lookingAhead',
         jawOnly: host.settings.tier === 'jaw',
         hops: leadHops(host.settings.blend.updateRate) + Math.round(Math.max(0, -host.settings.offset) * HOP_RATE),
         tracing: host.tracing,

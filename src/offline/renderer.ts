@@ -1,18 +1,19 @@
 import { Analyser } from '../analysis/analyser.js';
 import { Engine } from '../analysis/engine.js';
-import { FULL_LOOK_AHEAD, HOP_RATE, LEVEL, MOMENT, WINDOW, writeSilence } from '../analysis/evidence.js';
+import { FORESIGHT, FULL_LOOK_AHEAD, HOP_RATE, LEVEL, MOMENT, WINDOW, writeSilence } from '../analysis/evidence.js';
 import { Listener } from '../analysis/listener.js';
 import type { Model } from '../analysis/model.js';
 import { createPacket, Packet } from '../analysis/packet.js';
+import { ARTICULATOR_COUNT } from '../articulators.js';
 import { Frame } from '../blend/frame.js';
 import { FrameMaker } from '../blend/frame-maker.js';
 import { leadHops } from '../blend/lead.js';
-import type { BlendSettings } from '../blend/options.js';
+import { MODES } from '../blend/modes.js';
+import { type BlendSettings, lookAheadOf, modeAt } from '../blend/options.js';
 import { Script } from '../blend/script.js';
 import { Timeline } from '../blend/timeline.js';
-import { LISTENING, LOOKING_AHEAD } from '../blend/tuning.js';
 import type { VisemeSpan } from '../phonemes/types.js';
-import { createRestPose, type Pose } from '../pose.js';
+import { createRestPose, type FullPose, finishPose } from '../pose.js';
 import { SIL, VISEME_COUNT } from '../visemes.js';
 
 export interface RendererOptions {
@@ -26,7 +27,7 @@ export interface RendererOptions {
   /** Poses per second. Default 100. */
   fps?: number | undefined;
   /** Called in order, from time 0 to the end of the audio, with a reused pose. */
-  onPose(pose: Pose, time: number): void;
+  onPose(pose: FullPose, time: number): void;
 }
 
 /** The level given to phonemes that come with no audio. */
@@ -45,7 +46,7 @@ export class Renderer {
   readonly #analyser: Analyser | undefined;
   readonly #packet = createPacket();
   readonly #pose = createRestPose();
-  #moment = -WINDOW;
+  #moment = -FORESIGHT;
   #poses = 0;
   #samples = 0;
   /** Seconds of input so far. */
@@ -57,13 +58,15 @@ export class Renderer {
       span.end < Number.POSITIVE_INFINITY ? span : { ...span, end: span.start + LAST_PHONEME };
     this.#options = options;
     this.#script = new Script(sampleRate ? spans : spans.map(closed));
-    this.#frames = new FrameMaker(settings, live && sampleRate ? LISTENING : LOOKING_AHEAD, (frame) => {
+    const lookAhead = live && sampleRate ? lookAheadOf(settings) : FULL_LOOK_AHEAD;
+    this.#frames = new FrameMaker(settings, MODES[modeAt(lookAhead)], (frame) => {
       this.#showUpTo(frame[Frame.time]);
       this.#timeline.push(frame);
     });
     if (!sampleRate) this.#duration = spans.reduce((end, span) => Math.max(end, closed(span).end + TAIL), 0);
     else if (live) this.#listener = new Listener(Engine.for(model), sampleRate, (packet) => this.#frames.push(packet));
     else this.#analyser = new Analyser(Engine.for(model), sampleRate);
+    if (this.#listener) this.#listener.lookAhead = lookAhead;
   }
 
   push(channels: readonly Float32Array[]): void {
@@ -96,6 +99,8 @@ export class Renderer {
     packet[Packet.time] = (this.#moment - leadHops(this.#options.settings.updateRate)) / HOP_RATE;
     packet[Packet.moment] = this.#moment;
     packet[Packet.known] = tape ? tape.readWindow(this.#moment, packet, Packet.window) : WINDOW;
+    packet[Packet.foresight] = 0;
+    tape?.readForesight(this.#moment, packet, Packet.foresight);
     if (tape) this.#script.fuse(packet);
     else this.#fillFromScript();
     this.#moment++;
@@ -106,6 +111,7 @@ export class Renderer {
     const packet = this.#packet;
     for (let at = Packet.window; at < packet.length; at += MOMENT) writeSilence(packet, at);
     this.#script.fuse(packet);
+    packet[Packet.foresight] = Number(this.#script.speaksAt(this.#moment + FORESIGHT));
     for (let at = Packet.window; at < packet.length; at += MOMENT) {
       if (packet[at + SIL] > 0.5) continue;
       packet[at + SIL] = 0;
@@ -121,6 +127,9 @@ export class Renderer {
       timeline.time = this.#poses / fps;
       timeline.read();
       for (let v = 0; v < VISEME_COUNT; v++) pose.visemes[v] = timeline.values[v];
+      for (let a = 0; a < ARTICULATOR_COUNT; a++) pose.mouth[a] = timeline.values[Frame.mouth + a];
+      pose.coarticulation = 1 - timeline.values[Frame.crispness];
+      finishPose(pose);
       pose.level = timeline.values[Frame.level];
       pose.speaking = timeline.values[Frame.speaking] > 0;
       onPose(pose, timeline.time);

@@ -9,13 +9,14 @@ export const AS_PREVIOUS = -2;
 /** The shapes that a symbol passes through; `undefined` for an unknown symbol. */
 type Shapes = readonly number[] | undefined;
 
-// In each table, entry i lists the symbols of VISEMES[i]. A diphthong is listed under its first half.
+// In each table, entry i lists the symbols of VISEMES[i], and then come the schwas and the Ls.
+// A diphthong is listed under its first half.
 const ARPABET =
-  'SIL SP PAU H# EPI|P B M EM|F V|TH DH|T D L DX EL|K G|CH JH SH ZH|S Z|N NG EN NX ENG|R ER AXR|AA AE AH AX AY AW|EH EY IH IX|IY Y|AO OW OY|W WH UW UH UX';
-const POLLY = 'sil|p B|f|T|t l|k|S J|s||r|a @|e E|i|o O|u';
-const AZURE = '0|21|18|17|19 14|20|16|15||5 13|1 2 9 11|4|6|3 8 10|7';
+  'SIL SP PAU H# EPI|P B M EM|F V|TH DH|T D DX|K G|CH JH SH ZH|S Z|N NG EN NX ENG|R ER AXR|AA AE AY AW|EH EY IH IX|IY Y|AO OW OY|W WH UW UH UX|AH AX|L EL';
+const POLLY = 'sil|p B|f|T|t|k|S J|s||r|a|e E|i|o O|u|@|l';
+const AZURE = '0|21|18|17|19|20|16|15||5 13|1 2 9 11|4|6|3 8 10|7||14';
 const IPA =
-  '_^$#.,;:!?…—|pbmɓβɸʘ|fvʋɱ|θð|tdlɾɫɬɮɭʈɖɗɺʎ|kgɡqɢxɣχcɟɠɰʁʀħʕ|ʃʒʧʤɕʑʂʐʨʥ|szʦʣ|nŋɲɳɴ|rɹɻɽɚɝɜɞ|aɑæʌɐəɶ|eɛɪɘɤᵻ|ijɨʝ|oɔɒøœɵ|uʊwʍɥyʏʉɯᵿ';
+  '_^$#.,;:!?…—|pbmɓβɸʘ|fvʋɱ|θð|tdɾʈɖɗɺ|kgɡqɢxɣχcɟɠɰʁʀħʕ|ʃʒʧʤɕʑʂʐʨʥ|szʦʣ|nŋɲɳɴ|rɹɻɽɚɝɜɞ|aɑæɐɶ|eɛɪɘɤᵻ|ijɨʝ|oɔɒøœɵ|uʊwʍɥyʏʉɯᵿ|əʌ|lɫɬɮɭʎ';
 const SAMPA_LETTERS = 'A{@VEIOQU3TDSZN29Y6JLRCGBH45?}178&MFWXKP:"%\'';
 const SAMPA_AS_IPA = 'ɑæəʌɛɪɔɒʊɜθðʃʒŋøœʏɐɲʎʁjɣβɥɾɫʔʉɨɤɵɶɯɱʍχɬʋːˈˌʲ';
 

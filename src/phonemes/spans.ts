@@ -1,5 +1,5 @@
 import { checkOneOf } from '../checks.js';
-import { SIL } from '../visemes.js';
+import { SIL, VISEME_COUNT, visemeOfSound } from '../visemes.js';
 import { ALPHABETS, AS_NEXT, AS_PREVIOUS } from './alphabets.js';
 import { sortedByTime } from './times.js';
 import type { Alphabet, TimedPhoneme, VisemeSpan } from './types.js';
@@ -44,5 +44,10 @@ export function toVisemeSpans(
     const [span, next] = [spans[i], spans[i + 1]];
     if (span.viseme === AS_NEXT && next.viseme !== SIL && next.start - span.end < REACH) span.viseme = next.viseme;
   }
-  return { spans: spans.filter(({ viseme, start, end }) => viseme >= 0 && end > start), unknown: [...unknown] };
+  const shown = spans
+    .filter(({ viseme, start, end }) => viseme >= 0 && end > start)
+    .map((span) =>
+      span.viseme < VISEME_COUNT ? span : { ...span, viseme: visemeOfSound(span.viseme), finer: span.viseme },
+    );
+  return { spans: shown, unknown: [...unknown] };
 }

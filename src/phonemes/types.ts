@@ -11,6 +11,8 @@ export interface TimedPhoneme {
 /** A stretch of time, in seconds, that shows `VISEMES[viseme]`. */
 export interface VisemeSpan {
   readonly viseme: number;
+  /** `SCHWA` or `LATERAL`, where the phoneme is one. */
+  readonly finer?: number | undefined;
   readonly start: number;
   readonly end: number;
 }

@@ -2,6 +2,7 @@ import { LipSyncError } from '../errors.js';
 import type { Binding, BindOptions } from './binding.js';
 import { findBones } from './bones.js';
 import type { LivePart } from './driver.js';
+import { measureFootprint } from './flaws.js';
 import type { NodeAccess, Quaternion, Vector } from './joint.js';
 import { bindMeshes } from './skeleton-binding.js';
 
@@ -11,7 +12,7 @@ interface MorphTargetManager {
   readonly numTargets: number;
   readonly isUsingTextureForTargets: boolean;
   numMaxInfluencers: number;
-  getTarget(index: number): { readonly name: string; influence: number };
+  getTarget(index: number): { readonly name: string; influence: number; getPositions?(): ArrayLike<number> | null };
 }
 
 /** What lipstream needs of a Babylon.js node. */
@@ -20,6 +21,7 @@ interface BabylonNode {
   readonly morphTargetManager?: MorphTargetManager | null;
   readonly skeleton?: { readonly bones: readonly { getTransformNode(): object | null }[] } | null;
   getDescendants(): BabylonNode[];
+  getVerticesData?(kind: 'position'): ArrayLike<number> | null;
 }
 
 interface Transform extends BabylonNode {
@@ -49,11 +51,16 @@ const ACCESS: NodeAccess<Transform> = {
   },
 };
 
-function meshPart(name: string, manager: MorphTargetManager): LivePart {
+function meshPart(mesh: BabylonNode, manager: MorphTargetManager): LivePart {
   const targets = Array.from({ length: manager.numTargets }, (_, index) => manager.getTarget(index));
   return {
-    name,
+    name: mesh.name,
     names: targets.map((target) => target.name),
+    footprint(index) {
+      const [rest, moved] = [mesh.getVerticesData?.('position'), targets[index].getPositions?.()];
+      if (!rest || rest.length !== moved?.length) return undefined;
+      return measureFootprint(rest.length / 3, (i, axis) => moved[3 * i + axis] - rest[3 * i + axis]);
+    },
     control(index) {
       // Otherwise Babylon compiles a shader for each count of active morphs, and speech stutters.
       if (manager.isUsingTextureForTargets) manager.numMaxInfluencers = manager.numTargets;
@@ -88,9 +95,7 @@ export function bindBabylon(
     (node) => node.name,
     (node) => bones.has(node),
   );
-  const managers = new Map(
-    nodes.flatMap((node) => (node.morphTargetManager ? [[node.morphTargetManager, node.name]] : [])),
-  );
-  const meshes = [...managers].map(([manager, name]) => meshPart(name, manager));
+  const managers = new Map(nodes.flatMap((node) => (node.morphTargetManager ? [[node.morphTargetManager, node]] : [])));
+  const meshes = [...managers].map(([manager, mesh]) => meshPart(mesh, manager));
   return bindMeshes({ meshes, skeleton }, ACCESS, options);
 }

@@ -2,9 +2,10 @@ import { LipSyncError } from '../errors.js';
 import type { FaceLayer } from '../face/face-pose.js';
 import { VISEMES } from '../visemes.js';
 import type { RigChoice, RigReport } from './binding.js';
+import { findFlaws } from './flaws.js';
 import type { Channel, Mapping } from './mapping.js';
 import { createNameFinder } from './names.js';
-import { completeRows } from './neighbours.js';
+import { completeRows, strongest } from './neighbours.js';
 import { resolveMapping } from './parse-mapping.js';
 import { resolveTuning } from './parse-tuning.js';
 import { compileRig, type Rig } from './rig.js';
@@ -16,6 +17,8 @@ export interface Part {
   readonly names: readonly string[];
   /** What reports call the controls, where that is not `part/name`. */
   readonly labels?: readonly string[];
+  /** What a control moves, where that is known: see `footprintOf`. */
+  footprint?(index: number): string | undefined;
 }
 
 export interface Match<P extends Part> {
@@ -33,6 +36,7 @@ export interface Mouth<P extends Part> {
   /** The controls of each of the rig's channels. */
   readonly matches: readonly Match<P>[][];
   readonly missing: readonly string[];
+  readonly notes: readonly string[];
 }
 
 export const labelOf = ({ part, index }: Match<Part>) => part.labels?.[index] ?? `${part.name}/${part.names[index]}`;
@@ -46,12 +50,18 @@ export function createFinder<P extends Part>(parts: readonly P[]): Finder<P> {
 
 /** From 0, when the mouth could not open, to 1. */
 function coverage(mapping: Mapping, found: ReadonlySet<string>, guessing: boolean): number {
+  if (Object.keys(mapping.visemes).length === 0) return found.size;
   const { weights, borrowed } = completeRows(mapping, (name) => found.has(name));
   if (!guessing) return VISEMES.slice(1).some((viseme) => Object.keys(weights[viseme]).length > 0) ? found.size : 0;
   // A lone morph called "E" or "O" is more likely anything else.
   if (Object.keys(weights.aa).length === 0 || (borrowed.includes('aa') && found.size < 2)) return 0;
-  return Math.min(1 - borrowed.length / (VISEMES.length - 1), (1.5 * found.size) / mapping.channels.length);
+  const opens = borrowed.includes('aa') || found.has(strongest(mapping.visemes.aa ?? {}) ?? '');
+  const whole = Math.min(1 - borrowed.length / (VISEMES.length - 1), (1.5 * found.size) / mapping.channels.length);
+  return opens ? whole : whole / 4;
 }
+
+/** The part of a candidate's score that goes by names. The rest goes by what its shapes really move. */
+const BY_NAME = 0.3;
 
 /** Picks the best pair of mapping and finder. Of equals, the first wins. */
 export function detectMouth<P extends Part>(
@@ -63,25 +73,31 @@ export function detectMouth<P extends Part>(
   const guessing = choice.mapping === undefined;
   const options: readonly Candidate[] =
     choice.mapping === undefined ? candidates : [[resolveMapping(choice.mapping), 1]];
-  let best: { mapping: Mapping; find: Finder<P>; score: number } | undefined;
-  for (const [mapping, quality] of options) {
-    for (const find of finders) {
-      const found = new Set(mapping.channels.filter((channel) => find(channel).length > 0).map(({ name }) => name));
-      const score = quality * coverage(mapping, found, guessing);
-      if (score > (best?.score ?? 0)) best = { mapping, find, score };
-    }
-  }
-  if (!best) return undefined;
+  const pairs = options.flatMap(([mapping, quality]) =>
+    finders.flatMap((find) => {
+      const found = mapping.channels.filter((channel) => find(channel).length > 0).map(({ name }) => name);
+      const named = quality * coverage(mapping, new Set(found), guessing);
+      if (named === 0) return [];
+      const flaws = findFlaws(mapping, find);
+      const sound = quality * coverage(mapping, new Set(found.filter((name) => !flaws.channels.has(name))), guessing);
+      return { mapping, find, flaws, named, score: BY_NAME * named + (1 - BY_NAME) * sound };
+    }),
+  );
+  if (pairs.length === 0) return undefined;
 
-  const { mapping, find } = best;
+  const best = pairs.reduce((leader, pair) => (pair.score > leader.score ? pair : leader));
+  const { mapping, find, flaws } = best;
+  const passedOver = pairs
+    .filter(({ named }) => named > best.named)
+    .flatMap((pair) => pair.flaws.notes.map((note) => `${note} So the ${pair.mapping.name} rig is passed over.`));
   const locate = (name: string) => {
     const channel = mapping.channels.find((candidate) => candidate.name === name);
     // A corrective shape may live outside the mouth's own set, as a bare morph on a VRM does.
     return channel ? find(channel) : (finders.map((other) => other({ name })).find(({ length }) => length) ?? []);
   };
-  const rig = compileRig(mapping, tuning, (name) => locate(name).length > 0);
+  const rig = compileRig(mapping, tuning, (name) => !flaws.unusable.has(name) && locate(name).length > 0);
   const missing = mapping.channels.map(({ name }) => name).filter((name) => !rig.channels.includes(name));
-  return { rig, matches: rig.channels.map(locate), missing };
+  return { rig, matches: rig.channels.map(locate), missing, notes: [...new Set([...flaws.notes, ...passedOver])] };
 }
 
 export function reportOn(mouth: Mouth<Part>, layers: readonly FaceLayer[], notes: readonly string[] = []): RigReport {
@@ -93,7 +109,11 @@ export function reportOn(mouth: Mouth<Part>, layers: readonly FaceLayer[], notes
     missing,
     borrowed: rig.borrowed,
     layers,
-    notes: [...notes, ...rig.unusedTuning.map((name) => `The tuning names "${name}", which this rig does not have.`)],
+    notes: [
+      ...notes,
+      ...mouth.notes,
+      ...rig.unusedTuning.map((name) => `The tuning names "${name}", which this rig does not have.`),
+    ],
   };
 }
 
@@ -103,7 +123,13 @@ function sample(names: readonly string[]): string {
 }
 
 /** `noun` is what this kind of avatar calls its controls, and `usual` what a mouth on it usually has. */
-export function noMouth(parts: readonly Part[], choice: RigChoice, noun: string, usual: string): LipSyncError {
+export function noMouth(
+  parts: readonly Part[],
+  choice: RigChoice,
+  noun: string,
+  usual: string,
+  cure = '',
+): LipSyncError {
   const names = [...new Set(parts.flatMap((part) => part.names))].filter(Boolean);
   const wanted =
     choice.mapping === undefined ? usual : sample(resolveMapping(choice.mapping).channels.map((c) => c.name));
@@ -111,5 +137,5 @@ export function noMouth(parts: readonly Part[], choice: RigChoice, noun: string,
   let found = `Its ${noun} are: ${sample(names)}. If some of these move the mouth, pass a mapping that names them.`;
   if (names.length === 0) found = `It has no ${noun} at all. Export it again with them included.`;
   if (nameless) found = `Its ${noun} have no names. Export it again with names in the mesh's extras.targetNames.`;
-  return new LipSyncError('no-mouth', `This avatar has no usable mouth. Missing: ${wanted}. ${found}`);
+  return new LipSyncError('no-mouth', `This avatar has no usable mouth. Missing: ${wanted}. ${found} ${cure}`.trim());
 }

@@ -1,14 +1,16 @@
+import { CONTACT } from '../articulators.js';
 import { checkRange } from '../checks.js';
 import { CHANNEL, EMOTIONS, FACE_LAYERS, type FacePose, isFacePose } from '../face/face-pose.js';
-import type { Pose } from '../pose.js';
+import { ownMouth, type Pose } from '../pose.js';
 import { PP, VISEMES } from '../visemes.js';
 import type { Binding, BindOptions, RigReport } from './binding.js';
 import type { Match, Part } from './detect.js';
 import { type FaceTerm, FIRST_EMOTION } from './face-shapes.js';
+import { strongest } from './neighbours.js';
 import type { Plan } from './plan.js';
 import { Presence, Stopwatch } from './presence.js';
 import type { Rig } from './rig.js';
-import { pickAmong, type ShapePicker, strongest } from './shape-picker.js';
+import { pickAmong, type ShapePicker } from './shape-picker.js';
 
 /** One number on an avatar. Values travel in an array, as a number passed to a call may be boxed. */
 export interface Control {
@@ -166,7 +168,9 @@ export class Driver implements Binding {
   private writeSlots(pose: Pose, speech: Float32Array): void {
     const { face, shown, slots, temper, value } = this;
     const talk = this.presence.value;
-    const closure = pose.visemes[PP] > 0 ? Math.min(1, pose.visemes[PP]) : 0;
+    const mouth = ownMouth(pose);
+    const shut = mouth && mouth[CONTACT] > pose.visemes[PP] ? mouth[CONTACT] : pose.visemes[PP];
+    const closure = shut > 0 ? Math.min(1, shut) : 0;
     // Mostly steady over a phrase, since an expression that came back between syllables would flutter.
     const room = (1 - temper * talk) * (1 - temper * closure);
     for (let s = 0; s < slots.length; s++) {

@@ -1,5 +1,6 @@
 import { findBones } from './bones.js';
 import type { Part } from './detect.js';
+import { footprintOf, joinFootprints, scaleFootprint } from './flaws.js';
 import { type Expression, type Inventory, jawPart } from './plan.js';
 
 /** Any part of a file's JSON: nothing about its shape can be trusted. */
@@ -16,17 +17,32 @@ const RENAMED = new Map(
   }),
 );
 
-function meshPart(mesh: Json, index: number): Part {
+function morphFootprint(gltf: Json, mesh: Json, target: number): string | undefined {
+  const footprints = list(mesh?.primitives).map((primitive) => {
+    const { min, max } = list(gltf?.accessors)[Number(list(primitive?.targets)[target]?.POSITION)] ?? {};
+    return Array.isArray(min) && Array.isArray(max) ? footprintOf(min.map(Number), max.map(Number)) : undefined;
+  });
+  return joinFootprints(footprints);
+}
+
+function meshPart(gltf: Json, mesh: Json, index: number): Part {
   const [primitive] = list(mesh?.primitives);
   const count = list(primitive?.targets).length;
   const names = [mesh?.extras?.targetNames, primitive?.extras?.targetNames].map(list).find((l) => l.length === count);
   return {
     name: text(mesh?.name, `mesh ${index}`),
     names: Array.from({ length: count }, (_, target) => text(names?.[target], String(target))),
+    footprint: (target) => morphFootprint(gltf, mesh, target),
   };
 }
 
-function expressionsOf(vrm0: Json, vrm1: Json): (Expression & { name: string })[] {
+/** VRM 0.x binds a mesh, and 1.0 a node. A bind with neither changes a material, which cannot be measured. */
+function bindFootprint(gltf: Json, bind: Json): string | undefined {
+  const mesh = list(gltf?.meshes)[Number(bind?.mesh ?? list(gltf?.nodes)[Number(bind?.node)]?.mesh)];
+  return mesh && scaleFootprint(morphFootprint(gltf, mesh, Number(bind?.index)), Number(bind?.weight));
+}
+
+function expressionsOf(vrm0: Json, vrm1: Json): (Expression & { name: string; binds: Json[] })[] {
   const groups = list(vrm0?.blendShapeMaster?.blendShapeGroups).map((group): [string, Json] => {
     const preset = text(group?.presetName, 'unknown');
     return [preset === 'unknown' ? text(group?.name) : (RENAMED.get(preset) ?? preset), group];
@@ -37,6 +53,7 @@ function expressionsOf(vrm0: Json, vrm1: Json): (Expression & { name: string })[
     .filter(([, expression]) => binds.some((kind) => list(expression?.[kind]).length > 0))
     .map(([name, expression]) => ({
       name,
+      binds: binds.flatMap((kind) => list(expression?.[kind])),
       isBinary: Boolean(expression?.isBinary),
       overrideMouth: text(expression?.overrideMouth, 'none'),
     }));
@@ -47,7 +64,7 @@ export function readInventory(gltf: Json): Inventory<Part> & { kind: string } {
   const { VRM: vrm0, VRMC_vrm: vrm1 } = gltf?.extensions ?? {};
   const nodes = list(gltf?.nodes);
   const meshes = list(gltf?.meshes)
-    .map(meshPart)
+    .map((mesh, index) => meshPart(gltf, mesh, index))
     .filter((_, index) => nodes.some((node) => Object.is(node?.mesh, index)));
   const jawOf = (node: Json) => node && jawPart(text(node.name, 'jaw'));
 
@@ -68,7 +85,8 @@ export function readInventory(gltf: Json): Inventory<Part> & { kind: string } {
   };
   const details = expressionsOf(vrm0, vrm1);
   const names = details.map(({ name }) => name);
-  const expressions = { name: 'expressions', names, details };
+  const footprint = (index: number) => joinFootprints(details[index].binds.map((bind) => bindFootprint(gltf, bind)));
+  const expressions = { name: 'expressions', names, details, footprint };
   return {
     kind: vrm1 ? 'VRM 1.0' : 'VRM 0.x',
     meshes,

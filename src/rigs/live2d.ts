@@ -1,5 +1,6 @@
 import { LipSyncError } from '../errors.js';
 import { FACE_LAYERS, isFacePose } from '../face/face-pose.js';
+import { createRestPose } from '../pose.js';
 import type { Binding, RigChoice } from './binding.js';
 import { type Candidate, createFinder, detectMouth, noMouth, type Part, reportOn } from './detect.js';
 import { FACE_PARAMETERS, readFace, SCALED_COUNT } from './live2d-face.js';
@@ -37,6 +38,7 @@ interface PixiModel {
 }
 
 const OPEN = 'ParamMouthOpenY';
+const FORM = 'ParamMouthForm';
 const CANDIDATES: Candidate[] = [
   [live2dVowels, 1],
   [live2d, 0.8],
@@ -73,6 +75,9 @@ export function bindLive2D(model: PixiModel | CubismModel, options: Live2DOption
   if (!mouth) throw noMouth(parts, options, 'parameters', `${OPEN}, ParamA to ParamO, or a LipSync group`);
 
   const spoken = mouth.matches.flatMap((matches, channel) => matches.map(({ index }) => ({ index, channel })));
+  const form = mouth.rig.channels.indexOf(FORM);
+  // A form that rests above 0, as the preset's does, stands for the model's own, whatever that is.
+  const restingForm = form < 0 ? 0 : mouth.rig.apply(createRestPose())[form];
   const living = FACE_PARAMETERS.flatMap(([name, layer], source) =>
     find({ name }).map(({ index }) => ({ index, source, layer })),
   );
@@ -101,7 +106,11 @@ export function bindLive2D(model: PixiModel | CubismModel, options: Live2DOption
     restore();
     for (let s = 0; s < spoken.length; s++) {
       const { index, channel } = spoken[s];
-      values[index] = values[index] * (1 - presence.value) + speech[channel];
+      const own = values[index];
+      if (channel === form && restingForm > 0) {
+        const pull = speech[channel] / restingForm - 1;
+        values[index] = own + pull * (pull < 0 ? Math.max(0, own) : Math.min(1, 1 - own));
+      } else values[index] = own * (1 - presence.value) + speech[channel];
     }
     for (let l = 0; l < living.length; l++) {
       const { index, source } = living[l];

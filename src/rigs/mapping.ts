@@ -1,3 +1,4 @@
+import type { Articulator } from '../articulators.js';
 import type { Viseme } from '../visemes.js';
 
 /** Something on a face that takes a number: a morph target, an expression, a parameter or a drawing. */
@@ -11,19 +12,26 @@ export interface Channel {
   readonly max?: number | undefined;
   /** Added to the channel at all times. Default 0. */
   readonly offset?: number | undefined;
+  /**
+   * A channel that this one works against, as ARKit's `mouthClose` does `jawOpen`. It then follows that one's tuning,
+   * and a face that lacks it is driven by the mapping's visemes. Version 2.
+   */
+  readonly undoes?: string | undefined;
 }
 
 /** Weights by channel name. */
 export type Weights = Readonly<Record<string, number>>;
 
-/** How visemes become the channels of one kind of face. Plain data, so it can be stored as JSON. */
+/** How poses become the channels of one kind of face. Plain data, so it can be stored as JSON. */
 export interface Mapping {
   readonly format: 'lipstream.mapping';
-  readonly version: 1;
+  readonly version: 1 | 2;
   readonly name: string;
   readonly channels: readonly Channel[];
   /** What each viseme sets at full weight. `{}` sets nothing; a viseme left out borrows from its neighbours. */
   readonly visemes: Readonly<Partial<Record<Viseme, Weights>>>;
+  /** What each articulator adds at 1. A channel named here uses `visemes` only for poses that do. Version 2. */
+  readonly articulators?: Readonly<Partial<Record<Articulator, Weights>>> | undefined;
   /** The channels are scaled down together when their sum passes this. */
   readonly maxTotal?: number | undefined;
 }

@@ -1,7 +1,7 @@
 import type { Channel } from './mapping.js';
 
 const EXPORTER_PREFIX = /^.*[.:](?=.*[^\d])/;
-const STYLE_PREFIX = /^(?:vrc_)?(?:viseme_|v_|aa_vi_\d+_|ak_\d+_|.*_(?=fcl_))?/i;
+const STYLE_PREFIX = /^(?:vrc_)?(?:viseme_|v_|aa_vi_\d+_|ak_\d+_|[at]\d\d_(?=[a-z]{3})|.*_(?=fcl_))?/i;
 const NOT_A_MOUTH = /(?:^|[^a-z])(?:eye|brow|blink|lid|look|pupil|iris|cheek|ear)[^.:]*[.:]$/i;
 
 /** Drops case and separators, and spells out a side: `MouthSmile_L` becomes `mouthsmileleft`. */

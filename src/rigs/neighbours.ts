@@ -1,4 +1,4 @@
-import { OPENING, VISEMES, type Viseme } from '../visemes.js';
+import { OPENNESS, VISEMES, type Viseme } from '../visemes.js';
 import type { Mapping, Weights } from './mapping.js';
 
 type Mix = Partial<Record<Viseme, number>>;
@@ -27,6 +27,10 @@ const ENOUGH = 0.4;
 
 const total = (row: Weights) => Object.values(row).reduce((sum, weight) => sum + Math.abs(weight), 0);
 
+export function strongest(row: Weights): string | undefined {
+  return Object.keys(row).sort((a, b) => row[b] - row[a])[0];
+}
+
 export interface Rows {
   readonly weights: Record<Viseme, Weights>;
   /** The visemes that lack a shape of their own. */
@@ -42,7 +46,7 @@ export function completeRows(mapping: Mapping, has: (channel: string) => boolean
     return viseme === 'sil' || (row !== undefined && total(remains(viseme)) >= ENOUGH * total(row));
   };
   const borrow = (viseme: Viseme): Weights => {
-    const lastResort: Mix = { aa: OPENING[VISEMES.indexOf(viseme)] };
+    const lastResort: Mix = { aa: OPENNESS[VISEMES.indexOf(viseme)] };
     const mix = [...NEIGHBOURS[viseme], lastResort].find((option) => (Object.keys(option) as Viseme[]).every(isWhole));
     if (!mix) return remains(viseme);
     const row = new Map<string, number>();

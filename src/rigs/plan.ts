@@ -11,8 +11,16 @@ import {
   reportOn,
 } from './detect.js';
 import { type FaceTerm, FIRST_EMOTION, findFaceTerms } from './face-shapes.js';
+import { STILL } from './flaws.js';
 import { fold } from './names.js';
-import { arkit, characterCreator, characterCreatorDirect, characterGenerator, oculus } from './presets/morphs.js';
+import {
+  arkit,
+  characterCreator,
+  characterCreatorDirect,
+  characterGenerator,
+  microsoft,
+  oculus,
+} from './presets/morphs.js';
 import { jaw, mmd, vrm } from './presets/vowels.js';
 
 export interface Expression {
@@ -30,6 +38,8 @@ export interface Inventory<P extends Part> {
   readonly hasHead: boolean;
   readonly hasEyes: boolean;
   readonly notes?: readonly string[];
+  /** What else to try on this engine when no mouth is found. */
+  readonly cure?: string;
 }
 
 export interface Plan<P extends Part> {
@@ -46,6 +56,7 @@ export interface Plan<P extends Part> {
 
 const CANDIDATES: Candidate[] = [
   [oculus, 1],
+  [microsoft, 1],
   [characterCreatorDirect, 1],
   [characterGenerator, 1],
   [characterCreator, 0.95],
@@ -64,8 +75,10 @@ function withJawBone<P extends Part>(find: Finder<P>, bone: P | undefined): Find
     const morphs = find(channel);
     if (!bone || fold(channel.name) !== 'jawopen') return morphs;
     // Character Creator's Jaw_Open moves only skin, unless it was exported onto the teeth as well.
-    const skinOnly = channel.name === 'Jaw_Open' && !morphs.some(({ part }) => /teeth/i.test(part.name));
-    return morphs.length === 0 || skinOnly ? [...morphs, { part: bone, index: 0 }] : morphs;
+    const ofCreator = morphs.some(({ part, index }) => /(?:^|\d_)Jaw_Open$/.test(part.names[index]));
+    const moving = morphs.filter(({ part, index }) => part.footprint?.(index) !== STILL);
+    const skinOnly = (ofCreator || channel.name === 'Jaw_Open') && !morphs.some(({ part }) => /teeth/i.test(part.name));
+    return moving.length === 0 || skinOnly ? [...morphs, { part: bone, index: 0 }] : morphs;
   };
 }
 
@@ -75,7 +88,8 @@ export function planAvatar<P extends Part>(inventory: Inventory<P>, choice: RigC
   const morphs = createFinder(meshes);
   const first: Finder<P>[] = expressions ? [createFinder<P>([expressions])] : [];
   const mouth = detectMouth([...first, withJawBone(morphs, inventory.jaw)], CANDIDATES, choice);
-  if (!mouth) throw noMouth(expressions ? [expressions, ...meshes] : meshes, choice, 'morph targets', USUAL);
+  if (!mouth)
+    throw noMouth(expressions ? [expressions, ...meshes] : meshes, choice, 'morph targets', USUAL, inventory.cure);
 
   const detail = ({ part, index }: { part: P; index: number }) =>
     part === expressions ? expressions.details[index] : undefined;

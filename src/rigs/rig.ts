@@ -1,12 +1,14 @@
-import { LipSyncError } from '../errors.js';
-import type { Pose } from '../pose.js';
-import { VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
+import { ARTICULATOR_COUNT, ARTICULATORS, BITE, CONTACT, VISEME_MOUTHS } from '../articulators.js';
+import type { MouthPose } from '../pose.js';
+import { AA, VISEMES, type Viseme } from '../visemes.js';
+import { ChannelMixer, type MixedChannel } from './channel-mixer.js';
 import type { Channel, Mapping, Tuning, TuningOptions, Weights } from './mapping.js';
 import { createNameFinder, fold } from './names.js';
-import { completeRows } from './neighbours.js';
+import { completeRows, type Rows, strongest } from './neighbours.js';
 import { resolveMapping } from './parse-mapping.js';
 import { resolveTuning } from './parse-tuning.js';
 import type { PresetName } from './presets/index.js';
+import { drawsTongue } from './tongue-drawing.js';
 
 export interface RigOptions {
   tuning?: TuningOptions | undefined;
@@ -29,16 +31,41 @@ export interface Rig {
   /** Names in the tuning that this face does not have. */
   readonly unusedTuning: readonly string[];
   /** One value for each of `channels`, in an array that the next call reuses. */
-  apply(pose: Pick<Pose, 'visemes'>): Float32Array;
+  apply(pose: MouthPose): Float32Array;
 }
 
 const isClosure = (viseme: Viseme) => viseme === 'PP' || viseme === 'FF';
 
-function visemeGain(tuning: Tuning, viseme: Viseme, channel: string): number {
-  const own = tuning.visemes?.[viseme] ?? 1;
-  if (viseme === 'sil' || isClosure(viseme)) return own;
+/** The tuning's `gain` and `asymmetry`, which leave closures alone. */
+function sizeOf(tuning: Tuning, channel: string): number {
   const side = fold(channel).endsWith('left') ? 1 : fold(channel).endsWith('right') ? -1 : 0;
-  return own * (tuning.gain ?? 1) * (1 + side * (tuning.asymmetry ?? 0));
+  return (tuning.gain ?? 1) * (1 + side * (tuning.asymmetry ?? 0));
+}
+
+function visemeGain(tuning: Tuning, viseme: Viseme, channel: string): number {
+  return (tuning.visemes?.[viseme] ?? 1) * (viseme === 'sil' || isClosure(viseme) ? 1 : sizeOf(tuning, channel));
+}
+
+/** A set of drawings shows one whole channel for each viseme, and has far fewer than there are visemes. */
+function isDrawn({ visemes }: Mapping): boolean {
+  const rows = Object.values(visemes).map((row) => Object.entries(row).join());
+  return rows.every((row) => /^[^,]*,1$/.test(row)) && new Set(rows).size < rows.length - 2;
+}
+
+/** On a face with a channel for each vowel, a consonant made of those channels is only a stand-in. */
+function sculptedVisemes({ weights, borrowed }: Rows): number[] {
+  const ofVowels = new Set(VISEMES.slice(AA).flatMap((vowel) => Object.keys(weights[vowel])));
+  const isStandIn = (viseme: Viseme) =>
+    ofVowels.size >= 5 && ofVowels.size <= 6 && Object.keys(weights[viseme]).every((name) => ofVowels.has(name));
+  const own = VISEMES.flatMap((viseme, v) => (borrowed.includes(viseme) || (v < AA && isStandIn(viseme)) ? [] : v));
+  return own.includes(AA) ? own : [...own, AA];
+}
+
+/** The mapping's weights for the articulators, unless the face lacks a channel that they cannot do without. */
+function articulatorRows(mapping: Mapping, has: (channel: string) => boolean): Weights[] {
+  const lacking = mapping.channels.some(({ name, undoes }) => undoes !== undefined && has(undoes) && !has(name));
+  const usable = !lacking || Object.keys(mapping.visemes).length === 0;
+  return ARTICULATORS.map((articulator) => (usable && mapping.articulators?.[articulator]) || {});
 }
 
 function indexOf(channels: readonly Channel[], name: string): number {
@@ -65,7 +92,6 @@ export function compileRig(mapping: Mapping, tuning: Tuning, has: (channel: stri
   const gains = channels.map(() => 1);
   const min = Float64Array.from(channels, (channel) => channel.min ?? 0);
   const max = Float64Array.from(channels, (channel) => channel.max ?? 1);
-  const offsets = Float64Array.from(channels, (channel) => channel.offset ?? 0);
   for (const [name, edit] of Object.entries(tuning.channels ?? {})) {
     const index = indexOf(channels, name);
     if (index < 0) {
@@ -79,33 +105,50 @@ export function compileRig(mapping: Mapping, tuning: Tuning, has: (channel: stri
   for (const corrective of correctives) corrective.weight *= gains[corrective.target];
 
   const rows = completeRows(mapping, has);
-  const weights = {} as Record<Viseme, Weights>;
-  const matrix = new Float64Array(count * VISEME_COUNT);
-  VISEMES.forEach((viseme, column) => {
-    const row = Object.entries(rows.weights[viseme]).map(([name, weight]) => {
-      const index = indexOf(channels, name);
-      matrix[index * VISEME_COUNT + column] = weight * gains[index] * visemeGain(tuning, viseme, name);
-      return [name, matrix[index * VISEME_COUNT + column]] as const;
+  const moves = articulatorRows(mapping, has);
+  const weightIn = (row: Weights, name: string) => (Object.hasOwn(row, name) ? row[name] : 0);
+  const unlessEmpty = (weights: number[]) => (weights.some(Boolean) ? Float64Array.from(weights) : undefined);
+  const mixed = channels.map(({ name, offset = 0, undoes }, c): MixedChannel => {
+    const size = (a: number) => (a === CONTACT || a === BITE ? 1 : sizeOf(tuning, name));
+    return {
+      byViseme: unlessEmpty(
+        VISEMES.map((v) => weightIn(rows.weights[v], name) * gains[c] * visemeGain(tuning, v, name)),
+      ),
+      byArticulator: unlessEmpty(moves.map((row, a) => weightIn(row, name) * size(a))),
+      gain: gains[c],
+      offset,
+      min: min[c],
+      max: max[c],
+      undoes: channels.findIndex((other) => other.name === undoes),
+    };
+  });
+  const wholeShape = (v: number): Weights => {
+    const entries = mixed.map(({ byViseme, byArticulator, gain, min }, c) => {
+      const moved = byArticulator?.reduce(
+        (sum, weight, a) => sum + weight * VISEME_MOUTHS[v * ARTICULATOR_COUNT + a],
+        0,
+      );
+      return [channels[c].name, byViseme?.[v] ?? (moved ? Math.max(min, moved * gain) : 0)] as const;
     });
-    weights[viseme] = Object.fromEntries(row.filter(([, weight]) => weight !== 0));
+    return Object.fromEntries(entries.filter(([, weight]) => weight !== 0));
+  };
+  const weights = Object.fromEntries(VISEMES.map((viseme, v) => [viseme, wholeShape(v)])) as Record<Viseme, Weights>;
+  const drawn = isDrawn(mapping);
+  const drawings = Object.fromEntries(VISEMES.map((viseme) => [viseme, strongest(weights[viseme])]));
+  const mixer = new ChannelMixer({
+    channels: mixed,
+    visemeGains: Float64Array.from(VISEMES, (viseme) => tuning.visemes?.[viseme] ?? 1),
+    sculpted: drawn ? undefined : sculptedVisemes(rows),
+    drawsTongue: drawn && drawsTongue(drawings as Record<Viseme, string>),
   });
 
   const values = new Float32Array(count);
-  const input = new Float64Array(VISEME_COUNT);
   const maxTotal = mapping.maxTotal ?? Infinity;
 
-  function apply(pose: Pick<Pose, 'visemes'>): Float32Array {
-    checkPose(pose);
-    const { visemes } = pose;
-    // Written so that NaN becomes 0.
-    for (let v = 0; v < VISEME_COUNT; v++) input[v] = visemes[v] > 0 ? Math.min(visemes[v], 1) : 0;
+  function apply(pose: MouthPose): Float32Array {
+    mixer.mix(pose, values);
     let total = 0;
-    for (let c = 0; c < count; c++) {
-      let value = offsets[c];
-      for (let v = 0; v < VISEME_COUNT; v++) value += matrix[c * VISEME_COUNT + v] * input[v];
-      values[c] = Math.max(min[c], Math.min(max[c], value));
-      if (c < mappedCount) total += values[c];
-    }
+    for (let c = 0; c < mappedCount; c++) total += values[c];
     if (total > maxTotal) {
       for (let c = 0; c < mappedCount; c++)
         values[c] = Math.max(min[c], Math.min(max[c], (values[c] * maxTotal) / total));
@@ -125,15 +168,10 @@ export function compileRig(mapping: Mapping, tuning: Tuning, has: (channel: stri
     min: [...min],
     max: [...max],
     weights,
-    borrowed: rows.borrowed,
+    borrowed: Object.keys(mapping.visemes).length > 0 ? rows.borrowed : [],
     unusedTuning: [...unused],
     apply,
   };
-}
-
-export function checkPose(pose: Pick<Pose, 'visemes'>): void {
-  if (pose?.visemes?.length === VISEME_COUNT) return;
-  throw new LipSyncError('invalid-option', 'A pose has 15 weights in `visemes`. Pass the whole result of sample().');
 }
 
 /** A rig for a preset or a mapping of your own, for engines that have no binding. */

@@ -1,10 +1,13 @@
 import { checkRange } from '../checks.js';
 import { LipSyncError } from '../errors.js';
-import type { Pose } from '../pose.js';
+import type { MouthPose } from '../pose.js';
 import { FF, PP, SIL, VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
-import type { Mapping, Weights } from './mapping.js';
+import type { Mapping } from './mapping.js';
+import { strongest } from './neighbours.js';
 import type { PresetName } from './presets/index.js';
-import { checkPose, createRig } from './rig.js';
+import { createRig } from './rig.js';
+import { ShownMouth } from './shown-mouth.js';
+import { drawsTongue, redrawTongue } from './tongue-drawing.js';
 
 export interface HoldOptions {
   /** Seconds that a shape stays at least, 0 to 1. Only a closure cuts it short. Default 0.07. */
@@ -23,7 +26,7 @@ export interface ShapePicker {
   /** The shape that stands for each viseme. */
   readonly shapes: Readonly<Record<Viseme, string>>;
   /** The shape to show at `time`, in seconds on any clock. */
-  pick(pose: Pick<Pose, 'visemes'>, time: number): string;
+  pick(pose: MouthPose, time: number): string;
   /** Returns to rest and forgets the hold. */
   reset(): void;
 }
@@ -34,10 +37,6 @@ const REST_SHARE = 0.35;
 /** Keeps a hold of a whole number of frames from lasting one more through rounding. */
 const SLACK = 1e-6;
 
-export function strongest(row: Weights): string | undefined {
-  return Object.keys(row).sort((a, b) => row[b] - row[a])[0];
-}
-
 export function pickAmong(shapes: Record<Viseme, string>, options: HoldOptions): ShapePicker {
   const minHold = checkRange('minHold', options.minHold ?? 0.07, 0, 1);
   const hysteresis = checkRange('hysteresis', options.hysteresis ?? 0.1, 0, 0.5);
@@ -46,9 +45,11 @@ export function pickAmong(shapes: Record<Viseme, string>, options: HoldOptions):
   const scores = new Float64Array(names.length);
   // In an array, as a number kept in a closure is boxed anew at each write.
   const since = Float64Array.of(-Infinity);
+  const mouth = new ShownMouth();
+  const hasTongue = drawsTongue(shapes);
   let shown = shapeOf[SIL];
 
-  function leader(visemes: Float32Array): number {
+  function leader(visemes: Float64Array): number {
     scores.fill(0);
     for (let v = 0; v < VISEME_COUNT; v++) {
       if (visemes[v] > 0) scores[shapeOf[v]] += visemes[v] * (v === SIL ? REST_SHARE : 1);
@@ -62,8 +63,9 @@ export function pickAmong(shapes: Record<Viseme, string>, options: HoldOptions):
   return {
     shapes,
     pick(pose, time) {
-      checkPose(pose);
-      const { visemes } = pose;
+      mouth.read(pose);
+      if (hasTongue) redrawTongue(mouth);
+      const { visemes } = mouth;
       let next = shown;
       if (visemes[PP] >= CLOSURE) next = shapeOf[PP];
       else if (visemes[FF] >= CLOSURE) next = shapeOf[FF];

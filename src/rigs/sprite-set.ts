@@ -3,9 +3,9 @@ import { VISEMES, type Viseme } from '../visemes.js';
 import type { RigChoice } from './binding.js';
 import { createFinder, detectMouth, type Mouth, type Part } from './detect.js';
 import type { Mapping } from './mapping.js';
+import { strongest } from './neighbours.js';
 import { classic, openClosed, prestonBlair, rhubarb, vowelDrawings } from './presets/drawings.js';
 import { oculus } from './presets/morphs.js';
-import { strongest } from './shape-picker.js';
 
 const SETS = [openClosed, vowelDrawings, classic, rhubarb, prestonBlair, oculus];
 const USUAL = 'Name them closed and open; closed and A I U E O; by viseme; or as Rhubarb or Preston Blair do.';

@@ -1,11 +1,11 @@
 import { LipSyncError } from '../errors.js';
 import { CHANNEL, EMOTIONS, type FaceLayer, type FacePose, isFacePose } from '../face/face-pose.js';
+import { checkPose } from '../pose.js';
 import { VISEMES } from '../visemes.js';
 import type { Binding, RigChoice } from './binding.js';
 import { reportOn } from './detect.js';
 import { resolveMapping } from './parse-mapping.js';
 import { Stopwatch } from './presence.js';
-import { checkPose } from './rig.js';
 import { type HoldOptions, pickAmong } from './shape-picker.js';
 import { findSpriteSet } from './sprite-set.js';
 

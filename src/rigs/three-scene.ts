@@ -1,4 +1,5 @@
 import type { Control, LivePart } from './driver.js';
+import { measureFootprint } from './flaws.js';
 import type { NodeAccess, Quaternion, Vector } from './joint.js';
 
 /** What lipstream needs of a three.js `Object3D`. */
@@ -15,7 +16,27 @@ export interface ThreeObject {
 export interface MorphMesh extends ThreeObject {
   readonly morphTargetInfluences: number[];
   readonly morphTargetDictionary?: Record<string, number>;
-  readonly geometry?: { readonly userData?: { readonly targetNames?: unknown } };
+  readonly geometry?: {
+    readonly userData?: { readonly targetNames?: unknown };
+    readonly morphAttributes?: { readonly position?: readonly Offsets[] };
+    readonly morphTargetsRelative?: boolean;
+  };
+}
+
+interface Offsets {
+  readonly count: number;
+  getComponent?(index: number, axis: number): number;
+}
+
+/** Measuring reads every vertex, so each morph is measured once. */
+const footprints = new WeakMap<Offsets, string>();
+
+export function morphFootprint({ geometry }: MorphMesh, index: number): string | undefined {
+  const offsets = geometry?.morphTargetsRelative ? geometry.morphAttributes?.position?.[index] : undefined;
+  if (!offsets?.getComponent) return undefined;
+  if (!footprints.has(offsets))
+    footprints.set(offsets, measureFootprint(offsets.count, offsets.getComponent.bind(offsets)));
+  return footprints.get(offsets);
 }
 
 export const descendants = (node: ThreeObject): ThreeObject[] => [node, ...node.children.flatMap(descendants)];
@@ -31,7 +52,7 @@ export function morphNames({ morphTargetInfluences, morphTargetDictionary = {}, 
   return names;
 }
 
-export class MorphControl implements Control {
+class MorphControl implements Control {
   constructor(
     private readonly mesh: MorphMesh,
     private readonly index: number,
@@ -47,7 +68,12 @@ export class MorphControl implements Control {
 }
 
 export function meshPart(mesh: MorphMesh): LivePart {
-  return { name: mesh.name || 'mesh', names: morphNames(mesh), control: (index) => new MorphControl(mesh, index) };
+  return {
+    name: mesh.name || 'mesh',
+    names: morphNames(mesh),
+    footprint: (index) => morphFootprint(mesh, index),
+    control: (index) => new MorphControl(mesh, index),
+  };
 }
 
 /** The placing of `root` itself is the app's business, and no part of the avatar's shape. */

@@ -1,6 +1,7 @@
 import type { Control, LivePart } from './driver.js';
+import { joinFootprints, scaleFootprint } from './flaws.js';
 import type { Expression } from './plan.js';
-import { MorphControl, type MorphMesh, morphNames } from './three-scene.js';
+import { type MorphMesh, meshPart, morphFootprint } from './three-scene.js';
 
 export interface VrmExpression extends Expression {
   readonly expressionName: string;
@@ -13,6 +14,17 @@ export interface VrmExpressionManager {
   readonly mouthExpressionNames: string[];
   registerExpression(expression: never): void;
   unregisterExpression(expression: never): void;
+}
+
+interface MorphBind {
+  readonly primitives?: readonly MorphMesh[];
+  readonly index?: number;
+  readonly weight?: number;
+}
+
+/** A bind with no meshes changes a material or a texture, which cannot be measured. */
+function bindFootprints({ primitives, index = 0, weight }: MorphBind): (string | undefined)[] {
+  return primitives?.map((mesh) => scaleFootprint(morphFootprint(mesh, index), weight)) ?? [undefined];
 }
 
 let created = 0;
@@ -31,17 +43,17 @@ class BareMorphs {
   readonly overrideLookAtAmount = 0;
   readonly overrideMouthAmount = 0;
   weight = 0;
-  readonly morphs: { mesh: MorphMesh; index: number; value: Float32Array }[] = [];
+  readonly morphs: { influences: number[]; index: number; value: Float32Array }[] = [];
 
   clearAppliedWeight(): void {
     const { morphs } = this;
-    for (let i = 0; i < morphs.length; i++) morphs[i].mesh.morphTargetInfluences[morphs[i].index] = 0;
+    for (let i = 0; i < morphs.length; i++) morphs[i].influences[morphs[i].index] = 0;
   }
 
   applyWeight(options: { multiplier: number }): void {
     for (let i = 0; i < this.morphs.length; i++) {
-      const { mesh, index, value } = this.morphs[i];
-      mesh.morphTargetInfluences[index] += value[0] * options.multiplier;
+      const { influences, index, value } = this.morphs[i];
+      influences[index] += value[0] * options.multiplier;
     }
   }
 }
@@ -61,6 +73,7 @@ export class VrmControls {
       name: 'expressions',
       names: details.map(({ expressionName }) => expressionName),
       details,
+      footprint: (index) => joinFootprints(details[index].binds.flatMap(bindFootprints)),
       control: (index, spoken) => {
         const expression = details[index];
         if (spoken) this.listAsMouth(expression.expressionName);
@@ -77,13 +90,13 @@ export class VrmControls {
   }
 
   meshPart(mesh: MorphMesh): LivePart {
+    const bare = meshPart(mesh);
     return {
-      name: mesh.name || 'mesh',
-      names: morphNames(mesh),
+      ...bare,
       control: (index, spoken) => {
         if (spoken) this.listAsMouth(this.speech.expressionName);
         if (spoken || this.isBound(mesh, index)) return this.route(spoken ? this.speech : this.face, mesh, index);
-        return new MorphControl(mesh, index);
+        return bare.control(index, spoken);
       },
     };
   }
@@ -98,14 +111,14 @@ export class VrmControls {
   }
 
   private isBound(mesh: MorphMesh, index: number): boolean {
-    const binds: { primitives?: unknown[]; index?: number }[] = this.manager.expressions.flatMap((e) => e.binds);
+    const binds: MorphBind[] = this.manager.expressions.flatMap((e) => e.binds);
     return binds.some((bind) => bind.index === index && bind.primitives?.includes(mesh));
   }
 
   private route(bare: BareMorphs, mesh: MorphMesh, index: number): Control {
     if (bare.morphs.length === 0) this.manager.registerExpression(bare as never);
     const held = new Float32Array(1);
-    bare.morphs.push({ mesh, index, value: held });
+    bare.morphs.push({ influences: mesh.morphTargetInfluences, index, value: held });
     return {
       read(value) {
         value[0] = held[0];

@@ -5,7 +5,7 @@ import { Driver, type Turnable } from './driver.js';
 import { Joint } from './joint.js';
 import { planAvatar } from './plan.js';
 import { jawBonePart } from './skeleton-binding.js';
-import { descendants, hasMorphs, meshPart, type ThreeObject, threeAccess } from './three-scene.js';
+import { descendants, hasMorphs, type MorphMesh, meshPart, type ThreeObject, threeAccess } from './three-scene.js';
 import { VrmControls, type VrmExpressionManager } from './vrm-expressions.js';
 
 export type { Binding, BindOptions, RigReport } from './binding.js';
@@ -30,6 +30,8 @@ interface Vrm {
     getRawBoneNode(name: BoneName): ThreeObject | null;
   };
 }
+
+const COMBINED = 'If you call VRMUtils.combineMorphs, leave it out: it drops the morphs that no expression uses.';
 
 /** lookAt takes degrees to the thing looked at, and a typical model turns its eyes by a small part of that. */
 const LOOK_DEGREES = (4 * 180) / Math.PI;
@@ -62,6 +64,33 @@ export function bindVrm(vrm: Vrm, options: BindOptions = {}): Binding {
     const cure = 'Register VRMLoaderPlugin on the loader and pass gltf.userData.vrm.';
     throw new LipSyncError('invalid-avatar', `bindVrm needs a VRM from three-vrm. ${cure}`);
   }
+  const meshes = descendants(vrm.scene).filter(hasMorphs);
+  const readMorphs = () => meshes.map((mesh) => mesh.morphTargetDictionary);
+  let morphs = readMorphs();
+  let binding = bindMorphs(vrm, meshes, options);
+  let disposed = false;
+  return {
+    get report() {
+      return binding.report;
+    },
+    update(pose, deltaSeconds) {
+      // VRMUtils.combineMorphs replaces a mesh's morphs, and may be called after us.
+      for (let m = 0; m < meshes.length && !disposed; m++) {
+        if (meshes[m].morphTargetDictionary === morphs[m]) continue;
+        binding.dispose();
+        binding = bindMorphs(vrm, meshes, options);
+        morphs = readMorphs();
+      }
+      binding.update(pose, deltaSeconds);
+    },
+    dispose() {
+      disposed = true;
+      binding.dispose();
+    },
+  };
+}
+
+function bindMorphs(vrm: Vrm, meshes: readonly MorphMesh[], options: BindOptions): Binding {
   const { scene, humanoid, expressionManager, lookAt } = vrm;
   const bone = (name: BoneName) =>
     (humanoid.autoUpdateHumanBones ? humanoid.getNormalizedBoneNode(name) : humanoid.getRawBoneNode(name)) ?? undefined;
@@ -75,11 +104,11 @@ export function bindVrm(vrm: Vrm, options: BindOptions = {}): Binding {
 
   const controls = expressionManager && new VrmControls(expressionManager);
   const expressions = controls?.expressionPart();
-  const meshes = descendants(scene).filter(hasMorphs);
   const plan = planAvatar(
     {
       meshes: meshes.map((mesh) => controls?.meshPart(mesh) ?? meshPart(mesh)),
       expressions,
+      cure: COMBINED,
       jaw: jawBonePart(skeleton, access),
       hasHead: Boolean(skeleton.head),
       hasEyes: Boolean(lookAt && (bone('leftEye') || expressions?.names.includes('lookLeft'))),

@@ -1,9 +1,19 @@
+import { ARTICULATOR_COUNT, ARTICULATORS, BITE, CONTACT } from '../articulators.js';
+import { checkStyle, type Style } from '../blend/options.js';
 import { checkRange } from '../checks.js';
 import { LipSyncError } from '../errors.js';
-import type { TimedWord } from '../pose.js';
-import { FF, PP, VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
+import { ownMouth, type TimedWord } from '../pose.js';
+import { FF, PP, VISEME_COUNT, VISEMES } from '../visemes.js';
 import { Thinner } from './thin.js';
-import { type Curve, clamp01, DEFAULT_TOLERANCE, MAX_DURATION, type Track, toThousandth } from './track.js';
+import {
+  type Curve,
+  clamp01,
+  DEFAULT_TOLERANCE,
+  finishTrack,
+  MAX_DURATION,
+  type Track,
+  toThousandth,
+} from './track.js';
 
 export interface TrackBuilderOptions {
   /** Frames per second, 1 to 1000. Frame i is the mouth at i / fps seconds. Default 100. */
@@ -17,11 +27,19 @@ export interface TrackDetails {
   duration?: number | undefined;
   words?: readonly TimedWord[] | undefined;
   audio?: string | undefined;
+  /** The style of the frames. Default: `crisp` if they are, else `natural`. */
+  style?: Style | undefined;
 }
 
 export interface TrackBuilder {
   /** Adds the next frame, such as a pose. The frame is not kept, so it may be reused. */
-  push(frame: { readonly visemes: ArrayLike<number>; readonly level: number; readonly speaking: boolean }): void;
+  push(frame: {
+    readonly visemes: ArrayLike<number>;
+    readonly mouth?: ArrayLike<number> | undefined;
+    readonly coarticulation?: number | undefined;
+    readonly level: number;
+    readonly speaking: boolean;
+  }): void;
   /** Call it once, after the last frame. */
   finish(details?: TrackDetails): Track;
 }
@@ -30,14 +48,22 @@ export interface TrackBuilder {
 const LEVEL_SLACK = 4;
 const ROUNDING = 0.0005;
 
+function movingCurves(names: readonly string[], thinners: readonly Thinner[]): Record<string, Curve> {
+  const curves = names.map((name, i) => [name, thinners[i].finish()] as const);
+  return Object.fromEntries(curves.filter(([, { values }]) => values.some((value) => value > 0)));
+}
+
 /** Thins frames into a track as they arrive: only the keys are kept. */
 export function createTrackBuilder(options: TrackBuilderOptions = {}): TrackBuilder {
   const fps = checkRange('fps', options.fps ?? 100, 1, 1000);
   const tolerance = Math.max(0, checkRange('tolerance', options.tolerance ?? DEFAULT_TOLERANCE, 0, 0.5) - ROUNDING);
   const thinners = VISEMES.map((_, i) => new Thinner(tolerance, i === PP || i === FF));
+  const movers = ARTICULATORS.map((_, a) => new Thinner(tolerance, a === CONTACT || a === BITE));
   const level = new Thinner(tolerance * LEVEL_SLACK);
   const speech: { start: number; end: number }[] = [];
   let frames = 0;
+  let articulated = true;
+  let crisp = true;
   let speaking = false;
   let finished = false;
 
@@ -52,30 +78,33 @@ export function createTrackBuilder(options: TrackBuilderOptions = {}): TrackBuil
       if (time > MAX_DURATION) throw new LipSyncError('limit-exceeded', 'A track may last 24 hours. Split the audio.');
       frames++;
       for (let i = 0; i < VISEME_COUNT; i++) thinners[i].push(time, toThousandth(clamp01(frame.visemes[i])));
+      const mouth = ownMouth(frame);
+      articulated &&= mouth !== undefined;
+      crisp &&= frame.coarticulation === 0;
+      for (let a = 0; mouth && articulated && a < ARTICULATOR_COUNT; a++)
+        movers[a].push(time, toThousandth(clamp01(mouth[a])));
       level.push(time, toThousandth(clamp01(frame.level)));
       if (frame.speaking && !speaking) speech.push({ start: time, end: time });
       speaking = frame.speaking;
       if (speaking) speech[speech.length - 1].end = toThousandth(frames / fps);
     },
 
-    finish({ duration = Math.max(0, frames - 1) / fps, words = [], audio } = {}) {
+    finish({ duration = Math.max(0, frames - 1) / fps, words = [], audio, style } = {}) {
       checkOpen();
       checkRange('duration', duration, 0, MAX_DURATION);
       finished = true;
-      const curves: Partial<Record<Viseme, Curve>> = {};
-      VISEMES.forEach((name, i) => {
-        const curve = thinners[i].finish();
-        if (curve.values.some((value) => value > 0)) curves[name] = curve;
-      });
-      return {
+      const madeIn = checkStyle(style ?? (crisp && frames > 0 ? 'crisp' : 'natural'));
+      return finishTrack({
         duration: toThousandth(duration),
-        curves,
+        curves: movingCurves(VISEMES, thinners),
+        ...(articulated && frames > 0 ? { mouth: movingCurves(ARTICULATORS, movers) } : {}),
+        ...(madeIn === 'natural' ? {} : { style: madeIn }),
         level: frames > 0 ? level.finish() : undefined,
         speech,
         words: words.map(({ text, start, end }) => ({ text, start: toThousandth(start), end: toThousandth(end) })),
         edits: [],
         audio,
-      };
+      });
     },
   };
 }

@@ -3,6 +3,7 @@ import { LipSyncError } from '../errors.js';
 import type { Mapping } from '../rigs/mapping.js';
 import type { PresetName } from '../rigs/presets/index.js';
 import { createShapePicker, pickAmong, type ShapePicker } from '../rigs/shape-picker.js';
+import { drawsTongue } from '../rigs/tongue-drawing.js';
 import { FF, PP, VISEMES, type Viseme } from '../visemes.js';
 import { overlay } from './edits.js';
 import { fitToFrames, mergeCues, type Run } from './hold.js';
@@ -43,7 +44,8 @@ export function createPicker({ rig, extendedShapes }: CueOptions): ShapePicker {
 function runsOfCues({ set, cues }: HeldCues, { shapes }: ShapePicker): Run[] {
   const { visemeOf } = shapesOf(set);
   return cues.map(({ start, end, shape }) => {
-    const viseme = visemeOf(shape);
+    // Among drawings, `nn` stands for the lifted tongue of an L, and a true N is drawn as a D is.
+    const viseme = set === 'visemes' && shape === 'nn' && drawsTongue(shapes) ? 'DD' : visemeOf(shape);
     return { start, end, shape: shapes[viseme], kind: viseme === 'PP' || viseme === 'FF' ? 'closure' : 'plain' };
   });
 }

@@ -1,5 +1,5 @@
 /** The options of `writeTrack` that only some formats take. */
-export type FormatOption = 'rig' | 'fps' | 'minHold' | 'tolerance' | 'extendedShapes' | 'wav';
+export type FormatOption = 'rig' | 'style' | 'fps' | 'minHold' | 'tolerance' | 'extendedShapes' | 'wav';
 
 export interface FormatInfo {
   /** A short description, fit for a menu. */
@@ -14,7 +14,7 @@ const JSON_TYPE = 'application/json';
 const TEXT = 'text/plain';
 const GLB = 'model/gltf-binary';
 const CUES = ['rig', 'fps', 'minHold', 'extendedShapes'] as const;
-const CURVES = ['rig', 'fps', 'tolerance'] as const;
+const CURVES = ['rig', 'style', 'fps', 'tolerance'] as const;
 
 function readable(label: string, suffix: string, mimeType: string, options: readonly FormatOption[] = []): FormatInfo {
   return { label, suffix, mimeType, readable: true, options };
@@ -26,8 +26,8 @@ function writeOnly(...info: Parameters<typeof readable>): FormatInfo {
 
 /** Every format, by the name that `writeTrack` and `--format` take. No two share a suffix. */
 export const FORMATS = {
-  json: readable('lipstream track', '.lipstream.json', JSON_TYPE, ['tolerance']),
-  csv: readable('CSV, a row per frame', '.csv', 'text/csv', ['rig', 'fps']),
+  json: readable('lipstream track', '.lipstream.json', JSON_TYPE, ['style', 'tolerance']),
+  csv: readable('CSV, a row per frame', '.csv', 'text/csv', ['rig', 'style', 'fps']),
   openfacefx: readable('openfacefx track', '.track.json', JSON_TYPE, CURVES),
   'rhubarb-tsv': readable('Rhubarb TSV', '.tsv', 'text/tab-separated-values', CUES),
   'rhubarb-xml': readable('Rhubarb XML', '.xml', 'application/xml', CUES),
@@ -39,7 +39,7 @@ export const FORMATS = {
   live2d: writeOnly('Live2D motion', '.motion3.json', JSON_TYPE, CURVES),
   gltf: writeOnly('glTF morph animation', '.glb', GLB, CURVES),
   vrma: writeOnly('VRM animation', '.vrma', GLB, CURVES),
-  vmd: writeOnly('MMD motion', '.vmd', 'application/octet-stream', ['rig', 'tolerance']),
+  vmd: writeOnly('MMD motion', '.vmd', 'application/octet-stream', ['rig', 'style', 'tolerance']),
   vtt: writeOnly('WebVTT words', '.vtt', 'text/vtt'),
 } as const;
 

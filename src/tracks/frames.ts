@@ -1,3 +1,4 @@
+import type { Style } from '../blend/options.js';
 import { checkRange } from '../checks.js';
 import { createRestPose, type Pose } from '../pose.js';
 import type { Mapping } from '../rigs/mapping.js';
@@ -12,6 +13,8 @@ import { type Curve, MAX_FPS, type Track } from './track.js';
 export interface CurveOptions {
   /** Whose channels to write: a preset or a mapping. */
   rig?: PresetName | Mapping | undefined;
+  /** How a rig's channels move. Default: the track's own style. */
+  style?: Style | undefined;
   /** Keys fall on whole frames at this rate, 1 to 240. Default 100. */
   fps?: number | undefined;
   /** How far a written curve may stray from the track, 0 to 0.5. */
@@ -30,7 +33,7 @@ const ROUNDING = 0.0006;
 
 /** For each frame nearest to a closure, the time at which that closure is tightest. */
 function closuresByFrame(track: Track, fps: number): Map<number, number> {
-  const sampler = new Sampler(track);
+  const sampler = new Sampler(track, { visemesOnly: true });
   const closures = new Map<number, number>();
   const peaks = [PP, FF].map((viseme) => ({ viseme, weight: 0, first: 0, last: 0 }));
   const steps = Math.floor((track.duration + ROUNDING) * SCAN_RATE);
@@ -58,7 +61,7 @@ export function framesOf(track: Track, options: CurveOptions) {
   const fps = checkRange('fps', options.fps ?? SCAN_RATE, 1, MAX_FPS);
   const rig = options.rig === undefined ? undefined : createRig(options.rig);
   const apply = (pose: Pose) => (rig ? rig.apply(pose) : pose.visemes);
-  const sampler = new Sampler(track);
+  const sampler = new Sampler(track, { style: options.style, visemesOnly: !rig });
   const closures = fps < SCAN_RATE ? closuresByFrame(track, fps) : undefined;
   const rest = createRestPose();
   return {

@@ -1,6 +1,8 @@
+import { ARTICULATOR_COUNT } from '../articulators.js';
+import { checkStyle, type Style } from '../blend/options.js';
 import { checkRange } from '../checks.js';
 import { LipSyncError } from '../errors.js';
-import { createRestPose, type Pose } from '../pose.js';
+import { createRestPose, finishPose, type Pose } from '../pose.js';
 import { SIL, VISEME_COUNT } from '../visemes.js';
 import { Sampler } from './sampler.js';
 import { checkTrack, MAX_DURATION, type Track } from './track.js';
@@ -19,6 +21,8 @@ export interface PlayerOptions {
   duration?: number | undefined;
   /** Starts again at the end, for a clock that keeps counting. A looping element needs no option. */
   loop?: boolean | undefined;
+  /** Default: the style that the track was made in. */
+  style?: Style | undefined;
 }
 
 export interface Player {
@@ -49,18 +53,20 @@ export class TrackPlayer implements Player {
   readonly #now: (() => number) | undefined;
   readonly #duration: number | undefined;
   readonly #loop: boolean;
+  readonly #style: Style | undefined;
   readonly #state = Float64Array.of(-Infinity, 1, 0, 0);
   #track!: Track;
   #sampler!: Sampler;
   #error: LipSyncError | undefined;
 
   /** With `error`, the track is a stand-in that repeats for as long as the audio lasts. */
-  constructor(track: Track, { clock, duration, loop = false }: PlayerOptions, error?: LipSyncError) {
+  constructor(track: Track, { clock, duration, loop = false, style }: PlayerOptions, error?: LipSyncError) {
     if (typeof clock === 'function') this.#now = clock;
     else if (clock === undefined || typeof clock?.currentTime === 'number') this.#media = clock;
     else throw new LipSyncError('invalid-option', 'clock must be a media element, or a function that gives seconds.');
     this.#duration = duration === undefined ? undefined : checkRange('duration', duration, 0.001, MAX_DURATION);
     this.#loop = loop;
+    this.#style = style === undefined ? undefined : checkStyle(style);
     this.track = track;
     this.#error = error;
   }
@@ -71,7 +77,7 @@ export class TrackPlayer implements Player {
 
   set track(track: Track) {
     checkTrack(track);
-    this.#sampler = new Sampler(track, this.#pose);
+    this.#sampler = new Sampler(track, { pose: this.#pose, style: this.#style });
     this.#track = track;
     this.#error = undefined;
   }
@@ -129,6 +135,8 @@ export class TrackPlayer implements Player {
     const shown = this.#state[SHOWN];
     for (let v = 0; v < VISEME_COUNT; v++) pose.visemes[v] *= shown;
     pose.visemes[SIL] += 1 - shown;
+    for (let a = 0; a < ARTICULATOR_COUNT; a++) pose.mouth[a] *= shown;
+    finishPose(pose);
     pose.level *= shown;
     if (shown > 0) return;
     pose.speaking = false;

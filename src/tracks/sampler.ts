@@ -1,49 +1,16 @@
-import { createRestPose, type Pose, type TimedWord } from '../pose.js';
-import { FF, OPENING, PP, SIL, VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
+import { ARTICULATOR_COUNT, ARTICULATORS, mouthOfVisemes } from '../articulators.js';
+import { checkStyle, type Style } from '../blend/options.js';
+import { createRestPose, type FullPose, finishPose, type TimedWord } from '../pose.js';
+import { FF, OPENNESS, PP, SIL, VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
+import { Cursor, CurveSet } from './curve-set.js';
+import { DerivedMouth } from './derived-mouth.js';
 import { shapesOf } from './shapes.js';
-import type { Curve, Edit, HeldCues, Span, Track } from './track.js';
+import { type Edit, type HeldCues, ownMouthCurves, type Span, type Track } from './track.js';
 
 /** Seconds that one held shape takes to turn into the next. */
 const CROSSFADE = 0.04;
 const SHORT_GAP = 0.27;
 const NEARLY_AT_REST = 0.9;
-
-const EDITS = VISEME_COUNT;
-const LEVEL = 2 * VISEME_COUNT;
-
-/** Finds the last of some rising times that has come: at once while playing, by halving after a jump. */
-class Cursor {
-  readonly times: Float64Array;
-  #at = -1;
-
-  constructor(times: readonly number[]) {
-    this.times = Float64Array.from(times);
-  }
-
-  /** The time comes in an array, as a fraction passed to a function may be boxed. */
-  seek(clock: Float64Array): number {
-    const { times } = this;
-    const time = clock[0];
-    let low = this.#at;
-    let high = low + 1;
-    if (low >= 0 && times[low] > time) {
-      high = low;
-      low = -1;
-    } else {
-      for (let step = 1; high < times.length && times[high] <= time; step *= 2) {
-        low = high;
-        high = Math.min(high + step, times.length);
-      }
-    }
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (times[middle] <= time) low = middle;
-      else high = middle;
-    }
-    this.#at = low;
-    return low;
-  }
-}
 
 /** Curves that show each span's viseme in full, and fade across its edges. */
 function curvesOfSpans(spans: readonly Edit[]): Track['curves'] {
@@ -94,35 +61,45 @@ function speechOf(spans: readonly Edit[]): Span[] {
   return speech;
 }
 
-/** Reads a track as poses, hand edits included. Before the first key and after the last, a curve keeps its value. */
+export interface SamplerOptions {
+  /** The pose to write to. */
+  pose?: FullPose | undefined;
+  style?: Style | undefined;
+  /** Saves the work of the articulators, for a reader that has no use for them. */
+  visemesOnly?: boolean | undefined;
+}
+
+/** Reads a track as poses, hand edits included. */
 export class Sampler {
   /** Set `clock[0]`, then call `update()`. */
   readonly clock = new Float64Array(1);
-  readonly pose: Pose;
-  readonly #lanes: { slot: number; cursor: Cursor; values: Float64Array }[] = [];
-  /** The baked weights, then the edits' weights, then the level. */
-  readonly #slots = new Float64Array(LEVEL + 1);
-  readonly #hasLevel: boolean;
+  readonly pose: FullPose;
+  readonly #baked: CurveSet;
+  readonly #edits: CurveSet;
+  readonly #editedMouth = new Float64Array(ARTICULATOR_COUNT);
+  readonly #mouth: CurveSet | DerivedMouth;
+  readonly #coarticulates: boolean;
+  readonly #level: CurveSet | undefined;
   readonly #speech: Cursor | undefined;
   readonly #words: readonly TimedWord[];
   readonly #wordStarts: Cursor;
   readonly #wordEnds: Float64Array;
 
-  constructor(track: Track, pose = createRestPose()) {
-    this.pose = pose;
+  constructor(track: Track, { pose = createRestPose(), style: wanted, visemesOnly }: SamplerOptions = {}) {
     const spans = track.held && spansOfCues(track.held);
     const baked = spans ? curvesOfSpans(spans) : track.curves;
-    const edited = curvesOfSpans(track.edits);
-    const addLane = (slot: number, curve: Curve | undefined) => {
-      if (!curve?.times.length) return;
-      this.#lanes.push({ slot, cursor: new Cursor(curve.times), values: Float64Array.from(curve.values) });
-    };
-    VISEMES.forEach((viseme, i) => {
-      addLane(i, baked[viseme]);
-      addLane(EDITS + i, edited[viseme]);
-    });
-    addLane(LEVEL, track.level);
-    this.#hasLevel = track.level !== undefined;
+    const byViseme = (curves: Track['curves']) => VISEMES.map((viseme) => curves[viseme]);
+    const own = track.style ?? 'natural';
+    const style = checkStyle(wanted ?? own);
+    const mouth = visemesOnly ? {} : style === own || style === 'crisp' ? ownMouthCurves(track) : undefined;
+    this.pose = pose;
+    this.#baked = new CurveSet(byViseme(baked));
+    this.#edits = new CurveSet(byViseme(curvesOfSpans(track.edits)));
+    this.#mouth = mouth
+      ? new CurveSet(ARTICULATORS.map((articulator) => mouth[articulator]))
+      : new DerivedMouth(byViseme(baked), style, track.held !== undefined && track.held.set !== 'visemes');
+    this.#coarticulates = style !== 'crisp' && !visemesOnly;
+    this.#level = track.level && new CurveSet([track.level]);
     const speech = track.speech ?? (spans && speechOf(spans));
     this.#speech = speech && new Cursor(speech.flatMap(({ start, end }) => [start, end]));
     this.#words = track.words;
@@ -130,46 +107,38 @@ export class Sampler {
     this.#wordEnds = Float64Array.from(track.words, ({ end }) => end);
   }
 
-  at(time: number): Pose {
+  at(time: number): FullPose {
     this.clock[0] = time;
     return this.update();
   }
 
-  update(): Pose {
+  update(): FullPose {
     const { pose, clock } = this;
-    const slots = this.#slots;
-    this.#readLanes();
+    const baked = this.#baked.read(clock);
+    const edits = this.#edits.read(clock);
+    const mouth = this.#mouth.read(clock);
     this.#normalise();
     let edited = 0;
-    for (let v = 0; v < VISEME_COUNT; v++) edited += slots[EDITS + v];
+    for (let v = 0; v < VISEME_COUNT; v++) edited += edits[v];
+    const unedited = Math.max(0, 1 - edited);
     let opening = 0;
     for (let v = 0; v < VISEME_COUNT; v++) {
-      pose.visemes[v] = slots[v] * Math.max(0, 1 - edited) + slots[EDITS + v];
-      opening += pose.visemes[v] * OPENING[v];
+      pose.visemes[v] = baked[v] * unedited + edits[v];
+      opening += pose.visemes[v] * OPENNESS[v];
     }
+    // An edit shows the whole shape that was asked for.
+    mouthOfVisemes(edits, this.#editedMouth);
+    for (let a = 0; a < ARTICULATOR_COUNT; a++) pose.mouth[a] = Math.min(1, mouth[a] * unedited + this.#editedMouth[a]);
+    pose.coarticulation = this.#coarticulates ? unedited : 0;
+    finishPose(pose);
     const rest = pose.visemes[SIL];
     // Most formats record no loudness, and the face's secondary motion needs some.
-    pose.level = this.#hasLevel ? slots[LEVEL] : 0.5 * (1 - rest) + 0.3 * opening;
+    pose.level = this.#level ? this.#level.read(clock)[0] : 0.5 * (1 - rest) + 0.3 * opening;
     const inSpeech = this.#speech ? (this.#speech.seek(clock) & 1) === 0 : rest < NEARLY_AT_REST;
-    pose.speaking = inSpeech || edited - slots[EDITS + SIL] > 0.5;
+    pose.speaking = inSpeech || edited - edits[SIL] > 0.5;
     const word = this.#wordStarts.seek(clock);
     pose.word = word >= 0 && clock[0] < this.#wordEnds[word] ? this.#words[word] : undefined;
     return pose;
-  }
-
-  #readLanes(): void {
-    const slots = this.#slots.fill(0);
-    for (let i = 0; i < this.#lanes.length; i++) {
-      const { slot, cursor, values } = this.#lanes[i];
-      const { times } = cursor;
-      const at = cursor.seek(this.clock);
-      if (at < 0 || at === times.length - 1) {
-        slots[slot] = values[Math.max(at, 0)];
-      } else {
-        const share = (this.clock[0] - times[at]) / (times[at + 1] - times[at]);
-        slots[slot] = values[at] + share * (values[at + 1] - values[at]);
-      }
-    }
   }
 
   /**
@@ -177,7 +146,7 @@ export class Sampler {
    * visemes, so it is taken in equal parts and not in proportion. The closures keep their weight.
    */
   #normalise(): void {
-    const slots = this.#slots;
+    const slots = this.#baked.values;
     const lips = Math.max(1, slots[PP] + slots[FF]);
     slots[PP] /= lips;
     slots[FF] /= lips;

@@ -1,3 +1,5 @@
+import type { Articulator } from '../articulators.js';
+import type { Style } from '../blend/options.js';
 import { LipSyncError } from '../errors.js';
 import type { TimedWord } from '../pose.js';
 import type { Viseme } from '../visemes.js';
@@ -41,6 +43,10 @@ export interface Track {
   readonly duration: number;
   /** A viseme without a curve stays at 0. */
   readonly curves: Readonly<Partial<Record<Viseme, Curve>>>;
+  /** The articulators. One without a curve stays at 0. Without any, or once you replace `curves`, they are made from those. */
+  readonly mouth?: Readonly<Partial<Record<Articulator, Curve>>> | undefined;
+  /** The style that it was made in. Default `natural`. */
+  readonly style?: Style | undefined;
   /** Loudness, on the scale of `Pose.level`. */
   readonly level?: Curve | undefined;
   /** When someone is speaking, short gaps included. Where unknown, a mouth that is not at rest is speaking. */
@@ -65,6 +71,20 @@ export function toThousandth(value: number): number {
 
 export function clamp01(value: number): number {
   return value > 0 ? Math.min(value, 1) : 0;
+}
+
+/** For each `mouth` of ours, the visemes' curves that it was made with. */
+const madeWith = new WeakMap<object, object>();
+
+/** Call on a new track, so that a caller's later change of its curves can be told. */
+export function finishTrack(track: Track): Track {
+  if (track.mouth) madeWith.set(track.mouth, track.curves);
+  return track;
+}
+
+/** The track's articulators, unless it has none or they no longer belong to its visemes. */
+export function ownMouthCurves({ mouth, curves }: Track): Track['mouth'] {
+  return mouth && (madeWith.get(mouth) ?? curves) === curves ? mouth : undefined;
 }
 
 export function emptyTrack(duration = 0): Track {

@@ -1,7 +1,9 @@
 import { LipSyncError } from '../errors.js';
 import { CHANNEL, createRestFacePose, type FacePose, isFacePose } from '../face/face-pose.js';
-import type { Pose } from '../pose.js';
-import { checkPose } from '../rigs/rig.js';
+import { checkPose, type Pose } from '../pose.js';
+import { NearestMix } from '../rigs/nearest-mix.js';
+import { ShownMouth } from '../rigs/shown-mouth.js';
+import { VISEMES } from '../visemes.js';
 import { createArtwork } from './artwork.js';
 import {
   type Context2D,
@@ -39,6 +41,8 @@ const TURN = 2 * Math.PI;
 class Portrait implements Face2D {
   private readonly art = createArtwork();
   private readonly mouth = new Float32Array(SHAPE_SIZE);
+  private readonly shown = new ShownMouth();
+  private readonly nearest = new NearestMix([...VISEMES.keys()]);
   private readonly plain = createRestFacePose();
   private readonly context: Context2D;
   private palette: Palette;
@@ -56,8 +60,9 @@ class Portrait implements Face2D {
     checkPose(given);
     const { context } = this;
     const pose = isFacePose(given) ? given : this.plain;
-    if (pose !== given) pose.visemes.set(given.visemes);
-    shapeMouth(pose, this.mouth);
+    this.shown.read(given);
+    this.nearest.solve(this.shown);
+    shapeMouth(this.nearest.weights, pose.channels, this.mouth);
 
     const { width, height } = context.canvas;
     const scale = Math.min(width, height) / SIZE;

@@ -1,4 +1,4 @@
-import { CHANNEL, type FacePose } from '../face/face-pose.js';
+import { CHANNEL } from '../face/face-pose.js';
 import { ease } from '../face/motion.js';
 import { FF, PP, VISEMES, type Viseme } from '../visemes.js';
 
@@ -51,7 +51,7 @@ const O = VISEMES.indexOf('O');
 const TH = VISEMES.indexOf('TH');
 
 /** Blends the visemes and the expression into `shape`. */
-export function shapeMouth({ visemes, channels }: FacePose, shape: Float32Array): void {
+export function shapeMouth(visemes: ArrayLike<number>, channels: Float32Array, shape: Float32Array): void {
   shape.fill(0);
   let total = 0;
   for (let v = 0; v < TABLE.length; v++) total += visemes[v];

@@ -80,19 +80,19 @@ function useVoice<Context extends ContextLike>(options: LipSyncOptions<Context>)
 
 function useSettings(lips: LipSync<ContextLike> | undefined, settings: Settings): LipSyncError | undefined {
   const [error, setError] = useState<LipSyncError>();
-  const { tier = 'full', offsetMs = 0, updateRate, intensity, smoothness } = settings;
+  const { tier = 'full', offsetMs = 0, updateRate, style, intensity, smoothness, gate, lagMs } = settings;
   const gains = JSON.stringify(settings.gains ?? {});
   useEffect(() => {
     if (!isUsable(lips)) return;
     try {
       // Defaults are spelt out, so that a prop which is taken away goes back to its default.
-      const blend = resolveBlend({ intensity, smoothness, gains: JSON.parse(gains) });
+      const blend = resolveBlend({ style, intensity, smoothness, gate, lagMs, gains: JSON.parse(gains) });
       lips.configure({ ...blend, updateRate, tier, offsetMs });
       setError(undefined);
     } catch (cause) {
       setError(toError(cause));
     }
-  }, [lips, tier, offsetMs, updateRate, intensity, smoothness, gains]);
+  }, [lips, tier, offsetMs, updateRate, style, intensity, smoothness, gate, lagMs, gains]);
   return error;
 }
 

@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { accessibilityProblems, dropFiles, startStudio } from '../support/studio.js';
 
 const fixture = (name) => ({ name, bytes: readFileSync(new URL(`../fixtures/${name}`, import.meta.url)) });
-const FACES = ['listening', 'head-audio', 'wawa', 'loudness', 'speaking', 'classic'];
+const FACES = ['listening', 'head-audio', 'wawa', 'loudness', 'speaking', 'crisp', 'classic'];
 
 let studio: Awaited<ReturnType<typeof startStudio>>;
 let tab: Awaited<ReturnType<typeof studio.open>>;
@@ -51,7 +51,7 @@ describe('the comparison', () => {
     const peersLoaded = () => ['wawa', 'headworklet', 'model-en'].filter((name) => requests.join().includes(name));
     await open({ beforeLoad: (fresh) => fresh.on('request', (request) => requests.push(request.url())) });
     expect(await page.textContent('#voice')).toBe('A bomb');
-    expect(moved(await shapesShown())).toEqual(['speaking', 'classic']);
+    expect(moved(await shapesShown())).toEqual(['speaking', 'crisp', 'classic']);
     expect(peersLoaded()).toEqual([]);
 
     await button('Welcome').click();
@@ -105,7 +105,7 @@ describe('the comparison', () => {
     expect((await position()) - 0.5).toBeLessThan((performance.now() - startedAt) / 4000);
   });
 
-  it('shows the update rate and the classic tween on the last two faces', async () => {
+  it('shows the update rate and the classic tween on the last faces', async () => {
     await open();
     const lanes = () => page.locator('#scope canvas').evaluate((canvas) => canvas.toDataURL());
     const [before, lanesBefore] = [await shapesShown(), await lanes()];

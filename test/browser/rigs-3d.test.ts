@@ -1,5 +1,9 @@
+import { bake } from 'lipstream/bake';
+import { createRig } from 'lipstream/rigs';
+import { createPlayer } from 'lipstream/tracks';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openPage } from '../support/browser.js';
+import { bestFit, fixtureBytes, fixturePath } from '../support/speech.js';
 import { arkitOnly, buildAvatar, mouthless, OCULUS, vowelVrm } from '../unit/rigs/avatars.js';
 
 const SPEAKERS = {
@@ -11,7 +15,10 @@ const SPEAKERS = {
 
 let session = null;
 beforeAll(async () => {
-  session = await openPage('test/browser/pages/rigs-3d.ts', { files: { ...SPEAKERS, '/mute.glb': mouthless() } });
+  session = await openPage('test/browser/pages/rigs-3d.ts', {
+    files: { ...SPEAKERS, '/mute.glb': mouthless() },
+    microphone: fixturePath('speech.wav'),
+  });
 });
 afterAll(() => session?.close());
 
@@ -36,3 +43,34 @@ test("the demo's head is detected like any avatar, and shows its throat only whe
   expect(dark.O).toBeGreaterThan(dark.aa / 4);
   expect(session.errors).toEqual([]);
 });
+
+test.each([100, 30, 15])(
+  'at %i Hz, a microphone moves a VRM and an ARKit head as its baked track does, through the articulators',
+  async (updateRate) => {
+    await session.reload();
+    const rows = await session.page.evaluate(
+      (rate) => listenWith(['/vowels-1.vrm', '/arkit.glb'], 6.2, { updateRate: rate }),
+      updateRate,
+    );
+    const { track } = await bake({ audio: fixtureBytes('speech.wav'), live: true, updateRate });
+    const morphOf = { vrm: (_, c) => `Fcl_MTH_${'AIUEO'[c]}`, arkit: (name) => name };
+    for (const [preset, morph] of Object.entries(morphOf)) {
+      const rig = createRig(preset);
+      const seen = rows.map(({ time, morphs }) => ({
+        time,
+        visemes: rig.channels.map(morph).map((name) => morphs[name]),
+      }));
+      const errorAgainst = (style) => {
+        const player = createPlayer(track, { style });
+        const baked = Array.from({ length: 100 * track.duration }, (_, i) => [...rig.apply(player.sample(i / 100))]);
+        return bestFit(seen, baked, -0.2, 0.3).error;
+      };
+      if (process.env.SHOW) console.log(updateRate, preset, errorAgainst('natural'), errorAgainst('crisp'));
+      expect(errorAgainst('natural')).toBeLessThan(0.75 * errorAgainst('crisp'));
+    }
+    const shut = rows.map(({ morphs }) => morphs.mouthPressLeft > 0.12 && morphs.Fcl_MTH_A + morphs.Fcl_MTH_E < 0.02);
+    if (process.env.SHOW) console.log(shut.filter((now, i) => now && !shut[i - 1]).length);
+    expect(shut.filter((now, i) => now && !shut[i - 1]).length).toBeGreaterThanOrEqual(5);
+    expect(session.errors).toEqual([]);
+  },
+);

@@ -20,7 +20,8 @@ function write(control: Control, value: unknown): void {
   if (control.type === 'checkbox') Object.assign(control, { checked: value });
   else if (control.value !== String(value)) control.value = String(value);
   if (control.type !== 'range') return;
-  control.ariaValueText = `${Math.round(100 * Number(value))}%`;
+  const { unit } = control.dataset;
+  control.ariaValueText = unit ? `${value} ${unit}` : `${Math.round(100 * Number(value))}%`;
   control.nextElementSibling?.replaceChildren(control.ariaValueText);
 }
 
@@ -30,7 +31,7 @@ export function bindControls(store: Store): void {
     const path = control.dataset.setting as string;
     if (control.type === 'range') {
       const [min, max] = RANGES[locate(store.settings, path)[1]];
-      Object.assign(control, { min, max, step: 0.05 });
+      Object.assign(control, { min, max, step: control.dataset.unit ? 1 : 0.05 });
     }
     control.addEventListener('input', () =>
       store.change((settings) => {

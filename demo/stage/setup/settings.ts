@@ -1,10 +1,13 @@
-const tuning = () => ({ lips: 1, jaw: 1, tongue: 1, zoom: 1, height: 0 });
+import type { Style } from 'lipstream';
+
+const tuning = () => ({ style: 'natural' as Style, lips: 1, jaw: 1, tongue: 1, zoom: 1, height: 0 });
 
 /** Chroma keys as OBS has them. */
 export const BACKGROUNDS = { transparent: 'transparent', green: '#00ff00', blue: '#0099ff', magenta: '#ff00ff' };
 
 const CHOICES = {
   face: ['cartoon', 'head', 'own'],
+  style: ['natural', 'expressive', 'crisp'],
   background: Object.keys(BACKGROUNDS),
   rig: ['vrm0', 'vrm1', 'perfect-sync'],
 } as const;
@@ -13,6 +16,7 @@ export const RANGES: Readonly<Record<string, readonly [number, number]>> = {
   intensity: [0, 2],
   smoothness: [0, 1],
   motion: [0, 2],
+  gate: [-100, 0],
   lips: [0, 2],
   jaw: [0, 2],
   tongue: [0, 2],
@@ -26,6 +30,8 @@ export const defaultSettings = () => ({
   face: 'cartoon' as (typeof CHOICES.face)[number],
   /** A name, because ids differ between browser profiles. Empty for the system's default. */
   microphone: '',
+  /** In dBFS. */
+  gate: -100,
   intensity: 1,
   smoothness: 0.5,
   motion: 1,
@@ -72,7 +78,7 @@ export function repairSettings(given: Group): { settings: Settings; damaged: str
 
 /** What an overlay needs. The addresses of servers and apps stay out of it. */
 export function overlaySettings(settings: Settings): Group {
-  const { face, microphone, intensity, smoothness, motion, background, tuning, colors } = settings;
+  const { face, microphone, gate, intensity, smoothness, motion, background, tuning, colors } = settings;
   const look = { tuning: { [face]: tuning[face] }, ...(face === 'cartoon' && { colors }) };
-  return { face, microphone, intensity, smoothness, motion, background, ...look };
+  return { face, microphone, gate, intensity, smoothness, motion, background, ...look };
 }

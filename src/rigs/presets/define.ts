@@ -5,15 +5,15 @@ export function define(
   name: string,
   channels: readonly (string | Channel)[],
   visemes: Mapping['visemes'],
-  maxTotal?: number,
+  more: Pick<Mapping, 'maxTotal' | 'articulators'> = {},
 ): Mapping {
   return {
     format: 'lipstream.mapping',
-    version: 1,
+    version: more.articulators ? 2 : 1,
     name,
     channels: channels.map((channel) => (typeof channel === 'string' ? { name: channel } : channel)),
     visemes,
-    ...(maxTotal === undefined ? {} : { maxTotal }),
+    ...more,
   };
 }
 

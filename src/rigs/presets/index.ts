@@ -1,5 +1,5 @@
 import { classic, openClosed, prestonBlair, rhubarb, vowelDrawings } from './drawings.js';
-import { arkit, characterCreator, characterCreatorDirect, characterGenerator, oculus } from './morphs.js';
+import { arkit, characterCreator, characterCreatorDirect, characterGenerator, microsoft, oculus } from './morphs.js';
 import { jaw, live2d, live2dVowels, mmd, vrm } from './vowels.js';
 
 /** The built-in mappings, by name. */
@@ -13,6 +13,7 @@ export const presets = Object.freeze({
   'character-creator': characterCreator,
   'character-creator-direct': characterCreatorDirect,
   'character-generator': characterGenerator,
+  microsoft,
   jaw,
   rhubarb,
   'preston-blair': prestonBlair,

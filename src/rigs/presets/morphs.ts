@@ -7,7 +7,20 @@ export const oculus = define(
   'oculus',
   VISEMES.map((viseme) => spelt(`viseme_${viseme}`, viseme, ...(OCULUS_SPELLINGS[viseme] ?? []))),
   oneEach((viseme) => `viseme_${viseme}`),
-  1,
+  { maxTotal: 1 },
+);
+
+/** Of Azure's 22 visemes, as MakeHuman names them, the one for each of ours. */
+const MICROSOFT =
+  'sil_00 p_b_m_21 f_v_18 th_dh_17 d_t_n_19 k_g_ng_20 sh_ch_jh_zh_16 s_z_15 d_t_n_19 r_13 aa_02 ey_eh_uh_04 y_iy_ih_ix_06 ow_08 w_uw_07'.split(
+    ' ',
+  );
+
+export const microsoft = define(
+  'microsoft',
+  [...new Set(MICROSOFT)],
+  oneEach((viseme) => MICROSOFT[VISEMES.indexOf(viseme)]),
+  { maxTotal: 1 },
 );
 
 const sides = (name: string) => [`${name}Left`, `${name}Right`];
@@ -17,13 +30,15 @@ const bareTeeth = (upper: number, lower: number) => ({
   ...both('mouthLowerDown', lower),
 });
 
-// Left out: mouthClose, which above jawOpen pushes one lip through the other, and mouthSmile, which emotions own.
+// mouthSmile is left to emotions. The gap follows `opening`: the lips draw back where the jaw gives too little of
+// it, and mouthClose takes away where the jaw gives too much, which keeps the jaw low through the M of "mama".
 export const arkit = define(
   'arkit',
   [
     ...['jawOpen', 'mouthFunnel', 'mouthPucker', 'mouthRollLower', 'mouthRollUpper', 'mouthShrugUpper'],
     ...['mouthDimple', 'mouthStretch', 'mouthPress', 'mouthLowerDown', 'mouthUpperUp'].flatMap(sides),
     'tongueOut',
+    { name: 'mouthClose', undoes: 'jawOpen' },
   ],
   {
     sil: {},
@@ -42,14 +57,29 @@ export const arkit = define(
     O: { jawOpen: 0.36, mouthFunnel: 0.55, mouthPucker: 0.4 },
     U: { jawOpen: 0.12, mouthFunnel: 0.35, mouthPucker: 0.85 },
   },
+  {
+    articulators: {
+      jaw: { jawOpen: 0.58, mouthClose: 0.48, ...bareTeeth(-0.6, -0.8) },
+      opening: { mouthClose: -0.65, ...bareTeeth(0.68, 0.9), ...both('mouthStretch', 0.24) },
+      contact: { mouthRollLower: 0.2, mouthRollUpper: 0.1, mouthFunnel: -0.5, ...both('mouthPress', 0.15) },
+      rounding: { mouthFunnel: 0.25, mouthPucker: 0.95, ...bareTeeth(-0.35, -0.45), ...both('mouthStretch', -0.2) },
+      spreading: { ...both('mouthDimple', 0.25), ...both('mouthStretch', 0.3) },
+      bite: { mouthRollLower: 0.65, mouthShrugUpper: 0.15, ...both('mouthUpperUp', 0.15) },
+      tongueOut: { tongueOut: 0.25 },
+    },
+  },
 );
+
+/** Character Creator 3 has these names without the prefix. */
+const sinceVersion4 = (name: string) => spelt(`V_${name}`, name);
 
 // These morphs shape the lips only; the jaw, a morph or a bone, carries the teeth.
 export const characterCreator = define(
   'character-creator',
   [
-    ...['V_Open', 'V_Explosive', 'V_Dental_Lip', 'V_Tight_O', 'V_Tight', 'V_Wide', 'V_Affricate', 'V_Lip_Open'],
-    ...['V_Tongue_up', 'V_Tongue_Raise', 'V_Tongue_Out', 'Jaw_Open'],
+    ...['Open', 'Explosive', 'Dental_Lip', 'Tight_O', 'Tight', 'Wide', 'Affricate', 'Lip_Open'].map(sinceVersion4),
+    ...['Tongue_up', 'Tongue_Raise', 'Tongue_Out'].map(sinceVersion4),
+    'Jaw_Open',
   ],
   {
     sil: {},

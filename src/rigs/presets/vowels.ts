@@ -1,4 +1,4 @@
-import { OPENING, VISEMES } from '../../visemes.js';
+import { OPENNESS, VISEMES } from '../../visemes.js';
 import type { Mapping } from '../mapping.js';
 import { define, spelt } from './define.js';
 
@@ -29,37 +29,43 @@ export const vrm = define(
   'vrm',
   [vowel('aa', 'A'), vowel('ih', 'I'), vowel('ou', 'U'), vowel('ee', 'E'), vowel('oh', 'O')],
   vowelRows('aa', 'ih', 'ou', 'ee', 'oh'),
-  1,
+  { maxTotal: 1 },
 );
 
 export const mmd = define(
   'mmd',
   ['あ', 'い', 'う', 'え', 'お', 'ん'],
   { ...vowelRows('あ', 'い', 'う', 'え', 'お'), PP: { ん: 1 } },
-  1,
+  { maxTotal: 1 },
 );
 
 const OPEN = 'ParamMouthOpenY';
 const FORM = 'ParamMouthForm';
 const mouth = (open: number, form: number) => ({ [OPEN]: open, [FORM]: form });
 
-export const live2d = define('live2d', [OPEN, { name: FORM, min: -1 }], {
-  sil: {},
-  PP: {},
-  FF: mouth(0.08, 0.2),
-  TH: mouth(0.25, 0.2),
-  DD: mouth(0.28, 0.3),
-  kk: mouth(0.35, 0.2),
-  CH: mouth(0.25, -0.45),
-  SS: mouth(0.15, 0.6),
-  nn: mouth(0.25, 0.15),
-  RR: mouth(0.3, -0.5),
-  aa: mouth(1, 0.15),
-  E: mouth(0.6, 0.6),
-  I: mouth(0.35, 1),
-  O: mouth(0.75, -0.7),
-  U: mouth(0.3, -1),
-});
+// Models draw a negative form as a frown and not as a pucker, so rounding only takes the smile away.
+export const live2d = define(
+  'live2d',
+  [OPEN, { name: FORM, min: -1, offset: 0.5 }],
+  {
+    sil: {},
+    PP: {},
+    FF: mouth(0.08, 0.1),
+    TH: mouth(0.25, 0.1),
+    DD: mouth(0.28, 0.15),
+    kk: mouth(0.35, 0.1),
+    CH: mouth(0.25, -0.22),
+    SS: mouth(0.15, 0.3),
+    nn: mouth(0.25, 0.08),
+    RR: mouth(0.3, -0.25),
+    aa: mouth(1, 0.08),
+    E: mouth(0.6, 0.3),
+    I: mouth(0.35, 0.5),
+    O: mouth(0.75, -0.4),
+    U: mouth(0.3, -0.5),
+  },
+  { articulators: { opening: { [OPEN]: 1.1 }, rounding: { [FORM]: -0.5 }, spreading: { [FORM]: 0.8 } } },
+);
 
 const PARAMETERS = ['ParamA', 'ParamI', 'ParamU', 'ParamE', 'ParamO'] as const;
 
@@ -78,5 +84,7 @@ export const live2dVowels = define(
 export const jaw = define(
   'jaw',
   [spelt('jawOpen', 'mouthOpen', 'openMouth', 'openJaw', 'jawDrop')],
-  Object.fromEntries(VISEMES.map((viseme, index) => [viseme, OPENING[index] ? { jawOpen: OPENING[index] } : {}])),
+  Object.fromEntries(VISEMES.map((viseme, index) => [viseme, OPENNESS[index] ? { jawOpen: OPENNESS[index] } : {}])),
+  // With no lips to close over it, this jaw has to make the whole opening.
+  { articulators: { opening: { jawOpen: 1 } } },
 );

@@ -1,3 +1,5 @@
+import { ARTICULATORS } from '../../articulators.js';
+import { checkStyle, STYLES, type Style } from '../../blend/options.js';
 import { checkRange } from '../../checks.js';
 import type { TimedWord } from '../../pose.js';
 import { VISEMES, type Viseme } from '../../visemes.js';
@@ -5,13 +7,23 @@ import type { CurveOptions } from '../frames.js';
 import { SHAPE_SETS, shapesOf } from '../shapes.js';
 import { quote, toNumber } from '../text.js';
 import { thinCurve } from '../thin.js';
-import { type Curve, type Edit, type HeldCues, type Span, type Track, toThousandth } from '../track.js';
+import {
+  type Curve,
+  type Edit,
+  finishTrack,
+  type HeldCues,
+  ownMouthCurves,
+  type Span,
+  type Track,
+  toThousandth,
+} from '../track.js';
 import { checkFormat, type JsonNode } from './json-node.js';
 import { addWord, checkOrder, KeyList, readSpan, readTime, trackOfCues } from './reading.js';
 
 const FORMAT = 'lipstream.track';
 
 const KEYS_AT_ONCE = 1024;
+const CLOSURES = ['PP', 'FF', 'contact', 'bite'];
 
 const milliseconds = (seconds: number) => Math.round(seconds * 1000);
 
@@ -29,9 +41,9 @@ function packCurve({ times, values }: Curve, tick: number): string {
 }
 
 /** Baked keys lie on a grid of 10 ms, which saves a digit on each. */
-function tickOf({ curves, level }: Track): number {
+function tickOf({ curves, mouth = {}, level }: Track): number {
   const onGrid = (curve: Curve | undefined) => curve?.times.every((time) => milliseconds(time) % 10 === 0) ?? true;
-  return [...Object.values(curves), level].every(onGrid) ? 10 : 1;
+  return [...Object.values(curves), ...Object.values(mouth), level].every(onGrid) ? 10 : 1;
 }
 
 function block(open: string, lines: string[], close: string): string {
@@ -46,16 +58,21 @@ function spanList(spans: readonly Span[]): string {
   return block('[', lines, ']');
 }
 
-export function writeLipstream(track: Track, { tolerance }: CurveOptions): string {
+export function writeLipstream(track: Track, { tolerance, style = track.style }: CurveOptions): string {
   if (tolerance !== undefined) checkRange('tolerance', tolerance, 0, 0.5);
   const tick = tickOf(track);
-  const curves = VISEMES.flatMap((viseme) => {
-    const curve = track.curves[viseme];
-    if (!curve) return [];
-    const thinned = tolerance === undefined ? curve : thinCurve(curve, tolerance, viseme === 'PP' || viseme === 'FF');
-    return `"${viseme}": ${packCurve(thinned, tick)}`;
-  });
+  const packAll = (names: readonly string[], curves: Partial<Record<string, Curve>>) => {
+    const lines = names.flatMap((name) => {
+      const curve = curves[name];
+      if (!curve) return [];
+      const thinned = tolerance === undefined ? curve : thinCurve(curve, tolerance, CLOSURES.includes(name));
+      return `"${name}": ${packCurve(thinned, tick)}`;
+    });
+    return block('{', lines, '}');
+  };
   const { held, speech, level } = track;
+  // Articulators that were made in another style are left out, and whoever plays the file makes them anew.
+  const mouth = (style ?? 'natural') === (track.style ?? 'natural') ? ownMouthCurves(track) : undefined;
   const fields = {
     format: `"${FORMAT}"`,
     version: 1,
@@ -67,8 +84,10 @@ export function writeLipstream(track: Track, { tolerance }: CurveOptions): strin
     shapes: held && `"${held.set}"`,
     openEnded: held?.openEnded || undefined,
     cues: held && spanList(held.cues),
+    style: style && JSON.stringify(checkStyle(style)),
     tick,
-    curves: block('{', curves, '}'),
+    curves: packAll(VISEMES, track.curves),
+    mouth: mouth && packAll(ARTICULATORS, mouth),
     level: level && packCurve(level, tick),
   };
   const lines = Object.entries(fields).flatMap(([key, value]) => (value === undefined ? [] : `  "${key}": ${value}`));
@@ -135,6 +154,18 @@ function readHeld(root: JsonNode, duration: number): HeldCues {
   return { set, cues, openEnded: root.get('openEnded').value === true };
 }
 
+function oneOf<T extends string>(name: string, choices: readonly T[], noun: string, place: JsonNode): T {
+  const found = choices.find((choice) => choice.toLowerCase() === name.trim().toLowerCase());
+  return found ?? place.fail(`unknown ${noun} ${quote(name)}. Use ${choices.join(' ')}.`);
+}
+
+function readMouth(mouth: JsonNode, tick: number): Track['mouth'] {
+  const curves = mouth
+    .entries()
+    .map(([name, node]) => [oneOf(name, ARTICULATORS, 'articulator', node), unpackCurve(node, tick)]);
+  return Object.fromEntries(curves);
+}
+
 export function readLipstream(root: JsonNode): Track {
   checkFormat(root, FORMAT);
   const optional = <T>(key: string, read: (node: JsonNode) => T) =>
@@ -151,14 +182,16 @@ export function readLipstream(root: JsonNode): Track {
     .map(([name, node]) => [readViseme(name, node), unpackCurve(node, tick)]);
   const words: TimedWord[] = [];
   for (const node of itemsOf(root.get('words'))) addWord(words, node.get('text').text(), spanOf(node), node);
-  return {
+  return finishTrack({
     duration,
     curves: Object.fromEntries(curves),
+    mouth: optional('mouth', (node) => readMouth(node, tick)),
+    style: optional('style', (node) => oneOf(node.text(), Object.keys(STYLES) as Style[], 'style', node)),
     level: optional('level', (node) => unpackCurve(node, tick)),
     speech: optional('speech', readSpeech),
     held: optional('cues', () => readHeld(root, duration)),
     words,
     edits: readEdits(root.get('edits')),
     audio: optional('audio', (node) => node.text()),
-  };
+  });
 }

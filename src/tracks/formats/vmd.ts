@@ -35,8 +35,8 @@ function encodeName(name: string): number[] {
   return bytes;
 }
 
-export function writeVmd(track: Track, { rig = 'mmd', tolerance }: CurveOptions): Uint8Array<ArrayBuffer> {
-  const curves = toChannelCurves(track, { rig, tolerance, fps: FPS });
+export function writeVmd(track: Track, { rig = 'mmd', tolerance, style }: CurveOptions): Uint8Array<ArrayBuffer> {
+  const curves = toChannelCurves(track, { rig, tolerance, style, fps: FPS });
   const keys = curves.reduce((sum, { times }) => sum + times.length, 0);
   const bytes = new Uint8Array(MORPH_COUNT_AT + 4 + keys * KEY_BYTES + TAIL_BYTES);
   const view = new DataView(bytes.buffer);

@@ -1,4 +1,5 @@
 import { VRMLoaderPlugin } from '@pixiv/three-vrm';
+import { createLipSync } from 'lipstream';
 import { createRangeOfMotion } from 'lipstream/rigs';
 import { bindThree } from 'lipstream/three';
 import { bindVrm } from 'lipstream/vrm';
@@ -43,4 +44,31 @@ export function renderHead() {
   const scene = new Scene().add(head, new AmbientLight('white', 3));
   const mouthOnly = new OrthographicCamera(-0.28, 0.28, -0.32, -0.8, -2, 2);
   return { report: avatar.report, dark: darkPixels(scene, mouthOnly, (pose) => avatar.update(pose)) };
+}
+
+/** Lets the microphone drive avatars, and records their morphs by name on the audio clock. */
+export async function listenWith(urls, seconds, settings) {
+  const loader = new GLTFLoader().register((parser) => new VRMLoaderPlugin(parser));
+  const avatars = (await Promise.all(urls.map((url) => loader.loadAsync(url)))).map(({ scene, userData: { vrm } }) => ({
+    vrm,
+    binding: vrm ? bindVrm(vrm) : bindThree(scene),
+    face: scene.getObjectByName('Face'),
+  }));
+  const lips = await createLipSync(settings);
+  await lips.useMicrophone();
+  const rows = [];
+  for (const start = lips.context.currentTime; lips.context.currentTime < start + seconds; ) {
+    const pose = lips.sample();
+    const morphs = {};
+    for (const { vrm, binding, face } of avatars) {
+      binding.update(pose, 0);
+      vrm?.update(0);
+      for (const [name, at] of Object.entries(face.morphTargetDictionary))
+        morphs[name] = face.morphTargetInfluences[at];
+    }
+    rows.push({ time: lips.context.currentTime - start, morphs });
+    await new Promise((resolve) => setTimeout(resolve, 4));
+  }
+  await lips.dispose();
+  return rows;
 }

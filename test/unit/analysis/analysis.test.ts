@@ -44,7 +44,7 @@ describe.each([
     const [features, state, visemes] = [
       new FeatureState(),
       engine.network.createState(),
-      new Float32Array(15 * HEAD_DELAYS.length),
+      new Float32Array(17 * HEAD_DELAYS.length),
     ];
     expect(pins.length).toBeGreaterThan(5);
     let frame = 0;
@@ -54,9 +54,9 @@ describe.each([
         engine.features.extract(features);
         engine.network.step(engine.features.output, state, HEAD_DELAYS.length);
       }
-      for (const head of HEAD_DELAYS.keys()) engine.network.readVisemes(head, visemes, 15 * head);
+      for (const head of HEAD_DELAYS.keys()) engine.network.readVisemes(head, visemes, 17 * head);
       expect(largestGap(engine.kernel.view(engine.features.output, INPUTS), pin.features)).toBeLessThan(3e-3);
-      expect(largestGap(visemes, pin.visemes)).toBeLessThan(0.01);
+      expect(largestGap(visemes, pin.chances)).toBeLessThan(0.01);
     }
   });
 

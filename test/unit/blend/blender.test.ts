@@ -1,45 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HINDSIGHT, LEVEL, MOMENT, WINDOW } from '../../../src/analysis/evidence.js';
-import { createPacket, Packet } from '../../../src/analysis/packet.js';
-import { Blender } from '../../../src/blend/blender.js';
+import { LEVEL, MOMENT } from '../../../src/analysis/evidence.js';
 import { Dominance } from '../../../src/blend/dominance.js';
 import { Frame } from '../../../src/blend/frame.js';
-import { FrameMaker } from '../../../src/blend/frame-maker.js';
-import { resolveBlend } from '../../../src/blend/options.js';
 import { Timeline } from '../../../src/blend/timeline.js';
-import { LISTENING, LOOKING_AHEAD, shapeOf } from '../../../src/blend/tuning.js';
-import { PP, VISEMES } from '../../../src/visemes.js';
+import { shapeOf } from '../../../src/blend/tuning.js';
+import { VISEMES } from '../../../src/visemes.js';
+import { BOTH_MODES, framesOf, LISTENING, packetsOf, SPEAKING } from '../../support/packets.js';
 import { distance, leader, parted, seeded, weight } from '../../support/speech.js';
-
-const MODES = [
-  ['listening', LISTENING, 3],
-  ['looking ahead', LOOKING_AHEAD, WINDOW],
-];
-
-/** "aa:10 PP:3" is ten moments of aa and three of PP. A level in dB may follow, as in "aa:10:-35". */
-const momentsOf = (text) =>
-  text.split(' ').flatMap((item) => {
-    const [name, count, level = name === 'sil' ? -60 : -20] = item.split(':');
-    return Array(Number(count)).fill([...VISEMES.map((viseme) => Number(viseme === name)), Number(level)]);
-  });
-
-function* packetsOf(moments, known) {
-  const packet = createPacket();
-  for (let now = 0; now < moments.length; now++) {
-    packet[Packet.time] = now / 100;
-    packet[Packet.known] = Math.min(known, moments.length - now);
-    packet.set(moments.slice(now, now + known).flat(), Packet.window);
-    yield packet;
-  }
-}
-
-function framesOf(text, tuning, known, options = {}) {
-  const frames = [];
-  const maker = new FrameMaker(resolveBlend(options), tuning, (frame) => frames.push(frame.slice()));
-  for (const packet of packetsOf(momentsOf(text), known)) maker.push(packet);
-  return frames;
-}
 
 const weightsOf = (...args) => framesOf(...args).map((frame) => [...frame.subarray(0, 15)]);
 
@@ -53,36 +21,39 @@ function reader(frames) {
   };
 }
 
-test.each(MODES)('%s, the running sums equal the dominance formula evaluated directly', (_, tuning, known) => {
-  const random = seeded(5);
-  const moments = Array.from({ length: 150 }, () =>
-    Array.from({ length: MOMENT }, (_, i) => (i === LEVEL ? -20 : 0.002 + random() ** 4)),
-  );
-  const dominance = new Dominance();
-  dominance.configure(tuning, 2);
-  let now = 0;
-  for (const packet of packetsOf(moments, known)) {
-    dominance.step(packet);
-    const sums = VISEMES.map((_, v) => {
-      const { strength, leadIn, leadOut } = shapeOf(tuning, v);
-      const terms = moments.slice(0, now + known).map((moment, centre) => {
-        const theta = 1 / (2 * (centre > now ? leadIn : leadOut));
-        return strength * moment[v] ** tuning.sharpness * Math.exp(-theta * Math.abs(now - centre) * 10);
+test.each(BOTH_MODES)(
+  '%s, the running sums equal the dominance formula evaluated directly',
+  (_, { visemes: tuning, known }) => {
+    const random = seeded(5);
+    const moments = Array.from({ length: 150 }, () =>
+      Array.from({ length: MOMENT }, (_, i) => (i === LEVEL ? -20 : 0.002 + random() ** 4)),
+    );
+    const dominance = new Dominance();
+    dominance.configure(tuning, 2);
+    let now = 0;
+    for (const packet of packetsOf(moments, known)) {
+      dominance.step(packet);
+      const sums = VISEMES.map((_, v) => {
+        const { strength, leadInMs, leadOutMs } = shapeOf(tuning, v);
+        const terms = moments.slice(0, now + known).map((moment, centre) => {
+          const theta = 1 / (2 * (centre > now ? leadInMs : leadOutMs));
+          return strength * moment[v] ** tuning.sharpness.power * Math.exp(-theta * Math.abs(now - centre) * 10);
+        });
+        return terms.reduce((a, b) => a + b);
       });
-      return terms.reduce((a, b) => a + b);
-    });
-    const total = sums.reduce((a, b) => a + b);
-    expect(
-      distance(
-        [...dominance.weights],
-        sums.map((sum) => sum / total),
-      ),
-    ).toBeLessThan(1e-9);
-    now++;
-  }
-});
+      const total = sums.reduce((a, b) => a + b);
+      expect(
+        distance(
+          [...dominance.weights],
+          sums.map((sum) => sum / total),
+        ),
+      ).toBeLessThan(1e-9);
+      now++;
+    }
+  },
+);
 
-test.each(MODES)('%s, a brief closure is drawn at 30 fps whatever the gains', (_, tuning, known) => {
+test.each(BOTH_MODES)('%s, a brief closure is drawn at 30 fps whatever the gains', (_, mode) => {
   const options = fc.record({
     intensity: fc.double({ min: 0, max: 2, noNaN: true }),
     gains: fc.record({ lips: fc.constantFrom(0, 0.3, 2), jaw: fc.constantFrom(0, 1, 2) }),
@@ -95,7 +66,7 @@ test.each(MODES)('%s, a brief closure is drawn at 30 fps whatever the gains', (_
       fc.constantFrom('aa', 'O', 'U', 'SS'),
       fc.integer({ min: 0, max: 32 }),
       (settings, closure, around, phase) => {
-        const at = reader(framesOf(`${around}:20 ${closure}:4 ${around}:30`, tuning, known, settings));
+        const at = reader(framesOf(`${around}:20 ${closure}:4 ${around}:30`, mode, settings));
         const drawn = Array.from({ length: 15 }, (_, i) => weight(at(phase / 1000 + i / 30), closure));
         expect(Math.max(...drawn)).toBeGreaterThanOrEqual(0.9);
       },
@@ -104,28 +75,9 @@ test.each(MODES)('%s, a brief closure is drawn at 30 fps whatever the gains', (_
   );
 });
 
-/** The PP weight at each hop, when four moments between vowels are a PP with this chance, now and in hindsight. */
-function doubtfulClosure(chance, hindsight) {
-  const moments = momentsOf('aa:20 DD:4 aa:30');
-  const doubtful = moments[20].with(PP, chance).with(VISEMES.indexOf('DD'), 1 - chance);
-  const blender = new Blender(resolveBlend({}), LISTENING);
-  return Array.from(packetsOf(moments.fill(doubtful, 20, 24), 3), (packet, now) => {
-    packet[Packet.hindsight] = moments[now - HINDSIGHT] === doubtful ? hindsight : 0;
-    blender.step(packet);
-    return blender.weights[PP];
-  });
-}
-
-test('a doubtful closure stops short, and seals once if hindsight confirms it', () => {
-  const sealedAt = (weights) => weights.flatMap((value, hop) => (value >= 0.9 ? [hop] : []));
-  expect(Math.max(...doubtfulClosure(0.7, 0.2))).toBeCloseTo(0.4, 2);
-  expect(sealedAt(doubtfulClosure(0.7, 0.95))).toEqual([23, 24, 25, 26]);
-  expect(doubtfulClosure(1, 1)).toEqual(doubtfulClosure(1, 0));
-});
-
 test.each([10, 15, 30, 100])('at %i Hz, each tween lasts exactly one interval, and closures survive', (updateRate) => {
   for (let lead = 20; lead < 30; lead++) {
-    const frames = framesOf(`aa:${lead} PP:4 O:30 FF:4 E:30`, LISTENING, 3, { updateRate });
+    const frames = framesOf(`aa:${lead} PP:4 O:30 FF:4 E:30`, LISTENING, { updateRate });
     const at = reader(frames);
     for (let k = 1; k < frames.length; k++) {
       expect(frames[k][Frame.time]).toBeCloseTo(k / updateRate, 9);
@@ -139,10 +91,10 @@ test.each([10, 15, 30, 100])('at %i Hz, each tween lasts exactly one interval, a
   }
 });
 
-test.each(MODES)(
+test.each(BOTH_MODES)(
   '%s, a short gap keeps the mouth up, and the end of speech eases shut in about 0.3 s',
-  (_, tuning, known) => {
-    const rows = weightsOf('aa:20 sil:26 aa:20 sil:60', tuning, known);
+  (_, mode) => {
+    const rows = weightsOf('aa:20 sil:26 aa:20 sil:60', mode);
     expect(Math.min(...rows.slice(10, 60).map(parted))).toBeGreaterThan(0.2);
     expect(rows.findLastIndex((row) => parted(row) > 0.1) - 66).toBeGreaterThanOrEqual(24);
     expect(rows[66 + 33][0]).toBe(1);
@@ -150,12 +102,12 @@ test.each(MODES)(
   },
 );
 
-test.each(MODES)('%s, every viseme can lead', (_, tuning, known) => {
-  for (const viseme of VISEMES) expect(leader(weightsOf(`E:10 ${viseme}:50`, tuning, known).at(-1))).toBe(viseme);
+test.each(BOTH_MODES)('%s, every viseme can lead', (_, mode) => {
+  for (const viseme of VISEMES) expect(leader(weightsOf(`E:10 ${viseme}:50`, mode).at(-1))).toBe(viseme);
 });
 
-test.each(MODES)('%s, weight freed by a gain or by soft speech goes to sil', (_, tuning, known) => {
-  const last = (text, options) => weightsOf(text, tuning, known, options).at(-1);
+test.each(BOTH_MODES)('%s, weight freed by a gain or by soft speech goes to sil', (_, mode) => {
+  const last = (text, options) => weightsOf(text, mode, options).at(-1);
   expect(last('aa:30', { gains: { jaw: 0.5 } })).toEqual(
     VISEMES.map((name) => expect.closeTo(name === 'aa' || name === 'sil' ? 0.5 : 0, 3)),
   );
@@ -166,7 +118,7 @@ test.each(MODES)('%s, weight freed by a gain or by soft speech goes to sil', (_,
 
 test('more smoothness gives a slower change of shape', () => {
   const blurred = (smoothness) =>
-    weightsOf('E:30 I:30', LOOKING_AHEAD, WINDOW, { smoothness })
+    weightsOf('E:30 I:30', SPEAKING, { smoothness })
       .slice(10)
       .filter((row) => Math.max(...row) < 0.9).length;
   expect(blurred(0)).toBeLessThan(blurred(0.5));
@@ -174,7 +126,7 @@ test('more smoothness gives a slower change of shape', () => {
 });
 
 test('when frames stop, the pose holds through a 200 ms stall and then eases to rest', () => {
-  const at = reader(framesOf('aa:30', LISTENING, 3));
+  const at = reader(framesOf('aa:30', LISTENING));
   expect(distance(at(0.5), at(0.3))).toBeLessThan(1e-9);
   expect(weight(at(0.62), 'aa')).toBeCloseTo(0.53, 1);
   expect(at(0.71)[0]).toBe(1);

@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs';
 import { bake } from 'lipstream/bake';
 import { describe, expect, it } from 'vitest';
 import { Curve } from '../../../demo/compare/curve.js';
-import { createWeights, distanceBetween, openingOf } from '../../../demo/compare/mouth.js';
+import { createRow, distanceBetween, GAP, gauge } from '../../../demo/compare/mouth.js';
 import { playClassically, playTrack } from '../../../demo/compare/tweens.js';
 
 const audio = readFileSync(new URL('../../fixtures/speech.wav', import.meta.url));
 const speakAt = async (updateRate) => (await bake({ audio, updateRate, tolerance: 0.002 })).track;
-const at = (curve, time) => curve.read(time, createWeights());
+const at = (curve, time) => curve.read(time, createRow()).subarray(0, 15);
+const openingOf = (visemes) => gauge.apply({ visemes })[GAP];
 const intervalsOf = ({ updates }) => updates.slice(1).map((time, i) => time - updates[i]);
 const MILLISECONDS = Array.from({ length: 5800 }, (_, i) => i / 1000);
 const biggestJump = ({ curve }) =>
@@ -15,7 +16,7 @@ const biggestJump = ({ curve }) =>
 
 it('replays a recording on straight lines, and drops frames that do not move on in time', () => {
   const curve = new Curve(3);
-  const open = (amount) => createWeights().fill(amount, 10, 11);
+  const open = (amount) => createRow().fill(amount, 10, 11);
   for (const [time, amount] of [
     [1, 0],
     [1, 0.9],

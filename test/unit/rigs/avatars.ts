@@ -1,7 +1,7 @@
 import { VRMLoaderPlugin } from '@pixiv/three-vrm';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { createRestFacePose } from '../../../src/face/face-pose.js';
-import { OPENING, VISEMES } from '../../../src/visemes.js';
+import { OPENNESS, VISEMES } from '../../../src/visemes.js';
 
 export const OCULUS = VISEMES.map((viseme) => `viseme_${viseme}`);
 const SIDED =
@@ -28,8 +28,8 @@ for (const side of ['left', 'right']) {
 /** How far a morph pulls down the lower edge of the strip that stands for the mouth. */
 const dropOf = (name) =>
   ({ jawOpen: 1, Fcl_MTH_A: 1, Fcl_MTH_O: 0.7, Fcl_MTH_E: 0.6, Fcl_MTH_I: 0.3, Fcl_MTH_U: 0.3 })[name] ??
-  OPENING[OCULUS.indexOf(name)] ??
-  0;
+  OPENNESS[OCULUS.indexOf(name)] ??
+  0.001;
 
 export function packGlb(json, binary = Buffer.alloc(0)) {
   const text = Buffer.from(JSON.stringify(json));
@@ -42,8 +42,9 @@ export function packGlb(json, binary = Buffer.alloc(0)) {
 /**
  * A skinned humanoid as a GLB. `meshes` lists the morph names of each mesh, and `expressions` the morph
  * (on the first mesh) and flags of each VRM expression. A VRM 0.x faces -Z and names morphs on the primitive.
+ * `drops` overrides how far single morphs move.
  */
-export function buildAvatar({ meshes, vrm, expressions = {}, jaw = false }) {
+export function buildAvatar({ meshes, vrm, expressions = {}, jaw = false, drops = {} }) {
   const floats = [];
   const accessors = [];
   const accessor = (values, type, size, componentType = 5126) => {
@@ -74,7 +75,9 @@ export function buildAvatar({ meshes, vrm, expressions = {}, jaw = false }) {
       JOINTS_0: accessor(Array(12).fill(0), 'VEC4', 4, 5123),
       WEIGHTS_0: accessor(Array(6).fill([1, 0, 0, 0]).flat(), 'VEC4', 4),
     };
-    const targets = targetNames.map((target) => ({ POSITION: accessor(strip(0, -dropOf(target), 0), 'VEC3', 3) }));
+    const targets = targetNames.map((target) => ({
+      POSITION: accessor(strip(0, -(drops[target] ?? dropOf(target)), 0), 'VEC3', 3),
+    }));
     const extras = { extras: { targetNames } };
     const primitive = { attributes, ...(targets.length ? { targets } : {}), ...(vrm === 0 ? extras : {}) };
     return { name, primitives: [primitive], ...(vrm === 0 ? {} : extras) };

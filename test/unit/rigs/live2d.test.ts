@@ -44,6 +44,18 @@ test.each([
   expect(model.frame()).toMatchObject(expected);
 });
 
+test.each([1, 0.4, 0, -1])("the form rests at the model's own %d on P, and is never pushed into a frown", (own) => {
+  const model = fakeModel(USUAL);
+  const avatar = bindLive2D(model);
+  const formOn = (viseme) => {
+    avatar.update(poseOf({ [viseme]: 1 }), 1);
+    return model.frame({ ParamMouthForm: own }).ParamMouthForm;
+  };
+  expect(formOn('PP')).toBeCloseTo(own, 5);
+  expect(formOn('U')).toBeCloseTo(Math.min(own, 0), 5);
+  expect(formOn('I')).toBeCloseTo(Math.min(1, own + 1), 5);
+});
+
 test('a bare CubismModel is written at once, and writes do not pile up', () => {
   const model = fakeModel(USUAL);
   const avatar = bindLive2D(model.internalModel.coreModel);

@@ -11,7 +11,7 @@ function gap(visemes, channels) {
   const shape = new Float32Array(SHAPE_SIZE);
   pose.visemes.set(visemes);
   pose.channels.set(channels.map((value) => value / 100));
-  shapeMouth(pose, shape);
+  shapeMouth(pose.visemes, pose.channels, shape);
   return shape[BOTTOM] - shape[TOP];
 }
 
