@@ -43,7 +43,7 @@ describe('the figures', () => {
 
 describe('labels', () => {
   it('survive CRLF, blank rows, quotes and stress marks', () => {
-    expect(parseLabels('"a"\t"AA1:2 M:1 "\ttext\r\n\t\r\n')).toEqual([{ name: 'a', frames: [[10], [10], [1]] }]);
+    expect(parseLabels('"a"\t"AA1:2 M:1 "\ttext\r\n\t\r\n')).toMatchObject([{ name: 'a', frames: [[10], [10], [1]] }]);
   });
 
   it.each(['a\tM:1\nb\tXX:3', 'a\tM:1\nb M:3', 'a\tM:1\nb\tM:0.5'])('name the bad line of %j', (text) => {

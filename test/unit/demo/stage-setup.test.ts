@@ -22,7 +22,14 @@ describe('a setup', () => {
 
   it('reads the first version of the format', () => {
     const text = '{"format":"lipstream.stage","version":1,"settings":{"tuning":{"own":{"jaw":0.5}}}}';
-    expect(readSetup(text, 'It').settings.tuning.own).toEqual({ lips: 1, jaw: 0.5, tongue: 1, zoom: 1, height: 0 });
+    expect(readSetup(text, 'It').settings.tuning.own).toEqual({
+      style: 'natural',
+      lips: 1,
+      jaw: 0.5,
+      tongue: 1,
+      zoom: 1,
+      height: 0,
+    });
   });
 
   it('is read as editors save it', async () => {

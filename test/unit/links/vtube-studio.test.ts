@@ -93,8 +93,8 @@ it('reports a parameter that another plugin holds once, and can add to it instea
   const { errors } = await link(studio);
   await until(() => expect(studio.faults.length).toBeGreaterThan(3));
   expect(errors).toEqual([expect.stringContaining("mode: 'add'")]);
-  await link(studio, { mode: 'add', parameters: ['MouthSmile'] }, () => poseOf({ U: 1 }));
-  await until(() => expect(studio.frames[0]).toEqual({ MouthSmile: -0.5 }));
+  await link(studio, { mode: 'add', parameters: ['MouthSmile'] }, () => poseOf({ I: 1 }));
+  await until(() => expect(studio.frames[0]).toEqual({ MouthSmile: 0.5 }));
 });
 
 it('skips frames while the app is behind', async () => {

@@ -96,11 +96,11 @@ test('a damaged model is refused, and leaves nothing running', async () => {
   const { world, lips } = await startVoice();
   await world.settle(lips.dispose());
   const model = fixtureBytes('../../src/analysis/model.bin');
-  const changed = (at) => model.map((byte, i) => (i === at ? byte ^ 3 : byte));
+  const changed = (at) => model.map((byte, i) => (i === at ? byte ^ 1 : byte));
   for (const [bytes, cause] of [
     [model.subarray(0, 9999), /cut off/],
     [changed(5000), /damaged/],
-    [changed(4), /version 2/],
+    [changed(4), /version 3/],
     [mp3, /not a lipstream/],
   ]) {
     await expect(world.settle(createLipSync({ model: bytes }))).rejects.toEqual(typed('invalid-model', cause));

@@ -27,8 +27,8 @@ test.each([30, 60, 144])('speech wins over an idle motion and hands back smoothl
 });
 
 test.each([
-  ['live2d', USUAL, undefined, { ParamMouthOpenY: 0.3, ParamMouthForm: -1 }],
-  ['live2d', ['PARAM_MOUTH_OPEN_Y', 'PARAM_MOUTH_FORM'], [], { PARAM_MOUTH_OPEN_Y: 0.3, PARAM_MOUTH_FORM: -1 }],
+  ['live2d', USUAL, undefined, { ParamMouthOpenY: 0.3, ParamMouthForm: 0 }],
+  ['live2d', ['PARAM_MOUTH_OPEN_Y', 'PARAM_MOUTH_FORM'], [], { PARAM_MOUTH_OPEN_Y: 0.3, PARAM_MOUTH_FORM: 0 }],
   ['live2d', [...USUAL, 'Beak'], ['Beak'], { Beak: 0.3, ParamMouthOpenY: 0 }],
   [
     'live2d-vowels',

@@ -54,8 +54,8 @@ describe('mappings', () => {
   });
 
   test('a later version, broken text, the wrong encoding and a huge file each say what to do', () => {
-    expect(thrownBy(() => parseMapping({ ...MAPPING, version: 2, curves: [] }))).toEqual(
-      refusal('unsupported-version', expect.stringMatching(/version 2.*Update lipstream/)),
+    expect(thrownBy(() => parseMapping({ ...MAPPING, version: 3, curves: [] }))).toEqual(
+      refusal('unsupported-version', expect.stringMatching(/version 3.*Update lipstream/)),
     );
     expect(() => parseMapping(JSON.stringify(MAPPING).slice(0, 50))).toThrow(/not JSON.*whole contents/s);
     expect(() => parseMapping(Buffer.from(JSON.stringify(MAPPING), 'latin1'))).toThrow(/Save it as UTF-8/);

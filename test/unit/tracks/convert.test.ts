@@ -90,7 +90,14 @@ test('adds words, and warns when there are none', async () => {
 
 test('writes through a mapping file', async () => {
   const rig = { format: 'lipstream.mapping', version: 1, channels: [{ name: 'Gape' }], visemes: { aa: { Gape: 0.5 } } };
-  await convert([put('hi.tsv', TSV), path('hi.csv'), '--rig', put('rig.json', JSON.stringify(rig))]);
+  await convert([
+    put('hi.tsv', TSV),
+    path('hi.csv'),
+    '--style',
+    'crisp',
+    '--rig',
+    put('rig.json', JSON.stringify(rig)),
+  ]);
   expect(read('hi.csv')).toMatch(/^time,Gape\n[^$]*\n0.7,0.5\n/);
 });
 

@@ -88,8 +88,9 @@ test("times in Rhubarb's two decimals still land on their frame", () => {
 });
 
 test("Rhubarb's optional shapes can be left out", () => {
-  expect(text(sentence, 'rhubarb-tsv')).toMatch(/G[^$]*H[^$]*X\n$/);
-  const basic = text(sentence, 'rhubarb-tsv', { extendedShapes: '' });
+  const withL = addEdit(sentence, { start: 2.3, end: 2.5, viseme: 'nn' });
+  expect(text(withL, 'rhubarb-tsv')).toMatch(/G[^$]*H[^$]*X\n$/);
+  const basic = text(withL, 'rhubarb-tsv', { extendedShapes: '' });
   expect(basic).toMatch(/^(\d\.\d\d\t[A-F]\n)+$/);
   expect(basic).toMatch(/A\n$/);
   expect(() => text(sentence, 'cues', { extendedShapes: 'Q' })).toThrow(/GHX/);

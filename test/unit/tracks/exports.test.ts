@@ -113,7 +113,9 @@ test('a .vmd has Shift-JIS names, one key a frame, and every closure', () => {
 });
 
 test('a clip cut off on an open mouth ends shut', () => {
-  const open = readVmd(writeTrack(readTrack('0 D', { duration: 1 }), 'vmd')).filter(({ name }) => name === '82a0');
+  const open = readVmd(writeTrack(readTrack('0 D', { duration: 1 }), 'vmd', { style: 'crisp' })).filter(
+    ({ name }) => name === '82a0',
+  );
   expect(open.map(({ frame, weight }) => [frame, weight])).toEqual([
     [0, 1],
     [30, 1],

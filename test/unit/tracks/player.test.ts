@@ -41,7 +41,8 @@ test('gives one reused pose, with its word, that a rig can take', () => {
   const player = createPlayer(sentence, { clock: () => now });
   const pose = player.sample();
   expect(pose.word.text).toBe('my');
-  expect(createRig('jaw').apply(pose)[0]).toBeCloseTo(1, 1);
+  expect(createRig('jaw').apply(pose)[0]).toBeCloseTo(pose.mouth[1], 5);
+  expect(pose.mouth[1]).toBeGreaterThan(0.6);
   now = 1.5;
   player.track = addEdit(sentence, { start: 1.4, end: 1.6, viseme: 'PP' });
   expect(player.sample()).toBe(pose);

@@ -39,7 +39,7 @@ test('openfacefx keeps every key', () => {
 
 test('CSV keeps every frame', () => {
   check(anyTrack(), fc.constantFrom(undefined, 'oculus'), (track, rig) => {
-    const read = readTrack(writeTrack(track, 'csv', { rig }));
+    const read = readTrack(writeTrack(track, 'csv', { rig, style: 'crisp' }));
     expect(read.duration).toBe(track.duration);
     const [before, after] = [createPlayer(track), createPlayer(read)];
     let worst = 0;
