@@ -18,7 +18,7 @@ from .pronounce import pronounce
 # This aligner gives a longer phone only where it is lost.
 LONGEST_PHONE_FRAMES = 45
 # It is slow, and the teacher learns enough from one clip in so many to label the rest.
-ROUGH_EVERY = 4
+ROUGH_EVERY = 2
 
 
 @cache

@@ -1,7 +1,9 @@
-"""The Muon optimiser in float32. PyTorch's own works in bfloat16, which most CPUs lack."""
+"""The Muon optimiser. PyTorch's own always works in bfloat16, which many processors lack."""
 
 import torch
 from torch import Tensor
+
+from .precision import fast_products
 
 
 def _orthogonalise(matrix: Tensor) -> Tensor:
@@ -9,9 +11,10 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
     if len(matrix) < matrix.shape[1]:
         return _orthogonalise(matrix.T).T
     x = matrix.T / (matrix.norm() + 1e-9)
-    for _ in range(5):
-        gram = x @ x.T
-        x = 3.4445 * x + (2.0315 * gram @ gram - 4.775 * gram) @ x
+    with fast_products():
+        for _ in range(5):
+            gram = x @ x.T
+            x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
     return x.T
 
 

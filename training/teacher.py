@@ -16,13 +16,14 @@ from .corpus import Signal, to_samples
 from .features import BANDS, FLOOR, mel_bank, power_spectra
 from .network import ACCEPTED_VISEMES, TARGET_VISEME
 from .phones import PHONES, SILENCE, Labels
+from .precision import fast_products
 from .run import Run
 
-FRONT, WIDTH = 224, 160
+FRONT, WIDTH = 256, 192
 LANGUAGES = ["en", "ja", "zh"]  # and one more input for all the rest
-BATCH, CROP = 48, 128
+BATCH, CROP = 64, 128
 PEAK_RATE = 4e-3
-SAVE_EVERY = 400
+SAVE_EVERY = 500
 BANK = mel_bank()
 
 
@@ -33,16 +34,17 @@ class Teacher(nn.Module):
         super().__init__()
         self.front = nn.Linear(6 * BANDS, FRONT)
         self.language = nn.Embedding(len(LANGUAGES) + 1, FRONT)
-        self.layers = nn.ModuleList(nn.GRU(size, WIDTH, bidirectional=True) for size in (FRONT, 2 * WIDTH))
+        self.layers = nn.ModuleList(nn.LSTM(size, WIDTH, bidirectional=True) for size in (FRONT, 2 * WIDTH))
         self.phones = nn.Linear(2 * WIDTH, 2 * len(PHONES))
         nn.init.zeros_(self.language.weight)
 
+    @fast_products()
     def forward(self, bands: Tensor, languages: Tensor) -> Tensor:
         """From (frames, clips, bands) to the phones' logits."""
         windows = functional.pad(bands, (0, 0, 0, 0, 2, 3)).unfold(0, 6, 2).flatten(2)
         lower = self.layers[0]((self.front(windows) + self.language(languages)).relu())[0]
         logits: Tensor = self.phones(lower + self.layers[1](lower)[0])
-        return logits.unflatten(2, (2, -1)).transpose(1, 2).flatten(0, 1)[: len(bands)]
+        return logits.float().unflatten(2, (2, -1)).transpose(1, 2).flatten(0, 1)[: len(bands)]
 
     @torch.no_grad()
     def log_chances(self, clips: list["Heard"]) -> list[Signal]:

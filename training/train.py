@@ -17,6 +17,7 @@ from .features import mel_bank, network_input, power_spectra
 from .held_out import load_held_out
 from .network import ACCEPTED_VISEMES, DELAYS, Network, delayed, loss
 from .phones import SILENCE, VISEMES
+from .precision import fast_products
 from .read_model import read_model
 from .run import Run
 from .scenes import Scenes
@@ -81,8 +82,10 @@ def train(corpus: Path, cache: Path, labels_stage: str, steps: int, seed: int, s
     while run.step < steps:
         inputs, lessons, fresh = next(batches)
         keep = 1 - torch.tensor(fresh).float()[None, :, None]
-        hidden, state = run.network(inputs, tuple((out.detach() * keep, cell.detach() * keep) for out, cell in state))
-        run.learn(loss(run.network, hidden, lessons[..., 0].long(), lessons[..., 1:] / 255))
+        state = tuple((out.detach() * keep, cell.detach() * keep) for out, cell in state)
+        with fast_products():
+            hidden, state = run.network(inputs, state)
+        run.learn(loss(run.network, hidden.float(), lessons[..., 0].long(), lessons[..., 1:] / 255))
         if run.is_due(SAVE_EVERY):
             run.save()
             report = "; ".join(f"{name} {_accuracies(run.average, *batch)}" for name, batch in validation.items())
