@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'vite';
-import { OBS_BROWSER, overlayScript } from './demo/overlay/script-plugin.js';
 import { alias, fromRoot } from './scripts/entries.js';
+import { OBS_BROWSER, overlayScript } from './scripts/overlay-plugin.js';
 
 function demo(): UserConfig {
   const pages = readdirSync(fromRoot('demo')).filter((name) => name.endsWith('.html'));

@@ -1,5 +1,6 @@
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { alias } from './scripts/entries.js';
+import { retryReporter } from './scripts/retry-reporter.js';
 
 /** The browser tests that need no WebGL and nothing that only Playwright offers. */
 const ALSO_IN_FIREFOX = ['listen', 'speak', 'firefox-rates', 'csp', 'hidden', 'react', 'tracks', 'tts', 'links'];
@@ -15,6 +16,7 @@ const alone = (groupOrder: number) => ({ fileParallelism: false, sequence: { gro
 export default defineConfig({
   resolve: { alias },
   test: {
+    reporters: ['default', retryReporter],
     projects: [
       project('unit', { include: ['test/unit/**/*.test.ts'], execArgv: ['--expose-gc'] }),
       project('browser', { include: ['test/browser/**/*.test.ts'], ...alone(1) }),

@@ -3,7 +3,7 @@ import { extname, join, parse } from 'node:path';
 import { Kernel } from '../src/analysis/kernel.js';
 import { Resampler, ResamplerSpace } from '../src/analysis/resampler.js';
 import { decodeAudio } from '../src/audio/decoder.js';
-import { messageOf } from '../src/errors.js';
+import { messageOf } from '../src/core/errors.js';
 import wasm from '../src/generated/kernel.js';
 import { RATE } from './contenders/contender.js';
 

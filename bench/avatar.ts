@@ -2,14 +2,14 @@
 import { getHeapStatistics } from 'node:v8';
 import { VRMExpression, VRMExpressionManager, VRMExpressionMorphTargetBind } from '@pixiv/three-vrm';
 import { Bone, Group, Mesh } from 'three';
+import { FACE_PARAMETERS } from '../src/avatars/live2d/face-parameters.js';
+import { bindLive2D } from '../src/avatars/live2d/index.js';
+import { bindSprites } from '../src/avatars/sprites/index.js';
+import { bindThree } from '../src/avatars/three/index.js';
+import { bindVrm } from '../src/avatars/vrm/index.js';
+import { EMOTIONS, FACE_CHANNELS } from '../src/core/face-pose.js';
 import { createFace } from '../src/face/face.js';
-import { EMOTIONS, FACE_CHANNELS } from '../src/face/face-pose.js';
 import { type Binding, createRangeOfMotion, type Mapping, presets } from '../src/rigs/index.js';
-import { bindLive2D } from '../src/rigs/live2d.js';
-import { FACE_PARAMETERS } from '../src/rigs/live2d-face.js';
-import { bindSprites } from '../src/rigs/sprites.js';
-import { bindThree } from '../src/rigs/three.js';
-import { bindVrm } from '../src/rigs/vrm.js';
 import { createTrackBuilder } from '../src/tracks/builder.js';
 import { createPlayer } from '../src/tracks/player.js';
 

@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
 import { launchChromium } from '../scripts/chromium.js';
 import { serve } from '../scripts/serve.js';
-import { checkOneOf, checkRange } from '../src/checks.js';
-import { messageOf } from '../src/errors.js';
+import { checkOneOf, checkRange } from '../src/core/checks.js';
+import { messageOf } from '../src/core/errors.js';
 import { buildLatencyPage, type RunSettings, runLatencyPage } from './browser/latency-page.js';
 import { checkLatency, formatChecks, formatRun, INJECTED_MS } from './browser/latency-report.js';
 import { describeMachine } from './browser/machine.js';

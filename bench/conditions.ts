@@ -1,4 +1,4 @@
-import { SIL } from '../src/visemes.js';
+import { SIL } from '../src/core/visemes.js';
 import { resample } from './audio.js';
 import { FRAME, RATE } from './contenders/contender.js';
 import type { Accepted } from './labels.js';

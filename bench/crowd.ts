@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { checkOneOf, checkRange } from '../src/checks.js';
-import { messageOf } from '../src/errors.js';
+import { checkOneOf, checkRange } from '../src/core/checks.js';
+import { messageOf } from '../src/core/errors.js';
 import { measureLongLine } from './browser/long-line.js';
 import { describeMachine } from './browser/machine.js';
 import { CROWDS, measureScenes, PEERS } from './browser/scenes.js';

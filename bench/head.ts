@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { MouthPose } from '../src/pose.js';
+import type { MouthPose } from '../src/core/pose.js';
 import type { Rig } from '../src/rigs/rig.js';
 
 /** The gap between the lips, nose to chin, and corner to corner, in thousandths of the distance between the eyes' outer corners. */

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { VISEMES, type Viseme } from '../src/visemes.js';
+import { VISEMES, type Viseme } from '../src/core/visemes.js';
 
 /** The visemes that are right for one 10 ms frame. The first is the target. */
 export type Accepted = readonly number[];

@@ -1,4 +1,4 @@
-import { messageOf } from '../src/errors.js';
+import { messageOf } from '../src/core/errors.js';
 import { parseOptions, USAGE } from './options.js';
 import { formatReport } from './report.js';
 import { runBench } from './run.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fromRoot } from '../scripts/entries.js';
-import { checkOneOf, checkRange } from '../src/checks.js';
+import { checkOneOf, checkRange } from '../src/core/checks.js';
 
 export const NAMES = ['listening', 'speaking', 'headaudio', 'wawa', 'loudness'] as const;
 export type Name = (typeof NAMES)[number];

@@ -1,4 +1,4 @@
-import { FF, OPENNESS, PP, SIL, VISEME_COUNT, VISEMES } from '../src/visemes.js';
+import { FF, OPENNESS, PP, SIL, VISEME_COUNT, VISEMES } from '../src/core/visemes.js';
 import type { Accepted } from './labels.js';
 
 /** What a screen shows: 15 weights for every 10 ms. */

@@ -8,8 +8,8 @@ import { launchChromium } from '../scripts/chromium.js';
 import { reachThread, type Send } from '../scripts/devtools.js';
 import { fromRoot } from '../scripts/entries.js';
 import { bundlePage, serve } from '../scripts/serve.js';
-import { checkRange } from '../src/checks.js';
-import { messageOf } from '../src/errors.js';
+import { checkRange } from '../src/core/checks.js';
+import { messageOf } from '../src/core/errors.js';
 import { describeMachine } from './browser/machine.js';
 
 declare const window: typeof import('./soak-page.js') & { ready?: true };

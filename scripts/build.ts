@@ -2,7 +2,10 @@
 import { build } from 'vite';
 import { entries, fromRoot, manifest } from './entries.js';
 
-const COMMAND_ENTRIES = ['cli/main', 'cli/bake-thread'];
+const COMMAND_ENTRIES = {
+  'cli/main': fromRoot('src/cli/main.ts'),
+  'cli/bake-thread': fromRoot('src/cli/bake/thread.ts'),
+};
 const NEEDS_NODE_OR_A_BUNDLER = ['lipstream/links/node', 'lipstream/react'];
 /** Loaded on demand through an import map: the first must be the page's own copy, and the second is 5 MB. */
 const LEFT_TO_THE_PAGE = ['standardized-audio-context', 'cmu-pronouncing-dictionary'];
@@ -18,9 +21,7 @@ await build({
     minify: false,
     emptyOutDir: true,
     lib: {
-      entry: Object.fromEntries(
-        [...entries.map(({ path }) => path), ...COMMAND_ENTRIES].map((path) => [path, fromRoot(`src/${path}.ts`)]),
-      ),
+      entry: { ...Object.fromEntries(entries.map(({ path, source }) => [path, source])), ...COMMAND_ENTRIES },
       formats: ['es'],
     },
     rolldownOptions: {

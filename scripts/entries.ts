@@ -4,18 +4,19 @@ import { fileURLToPath } from 'node:url';
 export const fromRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 interface Manifest {
-  exports: Record<string, string | { default: string }>;
+  exports: Record<string, string | { types: string; default: string }>;
   dependencies: Record<string, string>;
   peerDependencies: Record<string, string>;
 }
 
 export const manifest: Manifest = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8'));
 
-/** Each public module: its import name, its path under `dist` without the suffix, and its source file. */
+/** Each public module: its import name, its script under `dist` without the suffix, its typings and its source. */
 export const entries = Object.entries(manifest.exports).flatMap(([subpath, target]) => {
   if (typeof target === 'string') return [];
   const path = target.default.slice('./dist/'.length, -'.js'.length);
-  return [{ name: `lipstream${subpath.slice(1)}`, path, source: fromRoot(`src/${path}.ts`) }];
+  const source = fromRoot(target.types.replace('./dist/', 'src/').replace('.d.ts', '.ts'));
+  return [{ name: `lipstream${subpath.slice(1)}`, path, types: fromRoot(target.types), source }];
 });
 
 /** Lets the demo and the tests import the package by name, as its users do. */

@@ -3,9 +3,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build, type Rolldown } from 'vite';
-import { packEnglish } from '../demo/voice/pack-english.js';
 import { fromText, toText } from './byte-text.js';
 import { fromRoot } from './entries.js';
+import { packEnglish } from './pack-english.js';
 
 /** Leaves an unchanged file alone, so that a running dev server does not reload. */
 function write(name: string, content: string | Uint8Array): void {
@@ -50,5 +50,5 @@ const model = readFileSync(fromRoot('src/analysis/model.bin'));
 write('model-bytes.ts', bytesModule(model));
 write('public/files/model.bin', model);
 await bundleThread('worklet', 'worklets/main.ts');
-await bundleThread('worker', 'src/live/worker.ts');
+await bundleThread('worker', 'src/threads/worker.ts');
 packEnglish();

@@ -1,5 +1,5 @@
-import { Cue, Packet } from '../src/analysis/packet.js';
-import type { Command, PlayerCommand, ProcessorSettings, Report } from '../src/live/protocol.js';
+import { Packet, PacketKind } from '../src/analysis/packet.js';
+import type { Command, PlaybackCommand, ProcessorSettings, Report } from '../src/threads/protocol.js';
 
 /** A message costs more than a jaw voice's whole analysis, so it sends one hop in three. */
 const JAW_REPEATS = 2;
@@ -29,11 +29,11 @@ export abstract class LinkedProcessor extends AudioWorkletProcessor {
 
   protected abstract configure(settings: ProcessorSettings): void;
   protected abstract render(input: Float32Array[], output: Float32Array[]): void;
-  protected command?(command: PlayerCommand): void;
+  protected command?(command: PlaybackCommand): void;
 
   protected send(packet: Float64Array): void {
     if (this.#repeats-- > 0) return;
-    this.#repeats = packet[Packet.cue] === Cue.jaw ? JAW_REPEATS : 0;
+    this.#repeats = packet[Packet.kind] === PacketKind.jaw ? JAW_REPEATS : 0;
     packet[Packet.repeats] = this.#repeats;
     packet[Packet.sentAt] = this.#tracing ? Date.now() : 0;
     packet[Packet.busyMs] = this.#busyMs;

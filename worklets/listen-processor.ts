@@ -1,7 +1,7 @@
 import { Engine } from '../src/analysis/engine.js';
 import { LEVEL } from '../src/analysis/evidence.js';
 import { Listener } from '../src/analysis/listener.js';
-import type { InputState, ProcessorOptions, ProcessorSettings } from '../src/live/protocol.js';
+import type { InputState, ProcessorOptions, ProcessorSettings } from '../src/threads/protocol.js';
 import { LinkedProcessor } from './linked-processor.js';
 
 const QUANTUM = 128;

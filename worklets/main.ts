@@ -1,4 +1,4 @@
-import { LISTEN_PROCESSOR, SPEAK_PROCESSOR } from '../src/live/protocol.js';
+import { LISTEN_PROCESSOR, SPEAK_PROCESSOR } from '../src/threads/protocol.js';
 import { ListenProcessor } from './listen-processor.js';
 import { SpeakProcessor } from './speak-processor.js';
 

@@ -5,11 +5,11 @@ import { fromRoot } from '../../scripts/entries.js';
 import { bundlePage, serve } from '../../scripts/serve.js';
 import type * as script from './page.js';
 
-type Script = typeof script;
-export type Call = <Name extends keyof Script>(
+type PhonemeEvidence = typeof script;
+export type Call = <Name extends keyof PhonemeEvidence>(
   name: Name,
-  ...args: Parameters<Script[Name]>
-) => Promise<Awaited<ReturnType<Script[Name]>>>;
+  ...args: Parameters<PhonemeEvidence[Name]>
+) => Promise<Awaited<ReturnType<PhonemeEvidence[Name]>>>;
 
 /** Chromium, and a site whose page runs page.ts. */
 export interface Stage {

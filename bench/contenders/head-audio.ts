@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { MessagePort } from 'node:worker_threads';
 import { fromRoot } from '../../scripts/entries.js';
-import { VISEME_COUNT, VISEMES, type Viseme } from '../../src/visemes.js';
+import { VISEME_COUNT, VISEMES, type Viseme } from '../../src/core/visemes.js';
 import { type Contender, quantaOf, watch } from './contender.js';
 import { drain, loadProcessor, startProcessor } from './worklet-scope.js';
 

@@ -3,8 +3,8 @@ import { MessageChannel } from 'node:worker_threads';
 import { loadModel } from '../../src/analysis/load-model.js';
 import { type BlendOptions, resolveBlend } from '../../src/blend/options.js';
 import worklet from '../../src/generated/worklet.js';
-import { LISTEN_PROCESSOR, type PlayerCommand, SPEAK_PROCESSOR } from '../../src/live/protocol.js';
 import { Renderer } from '../../src/offline/renderer.js';
+import { LISTEN_PROCESSOR, type PlaybackCommand, SPEAK_PROCESSOR } from '../../src/threads/protocol.js';
 import { resample } from '../audio.js';
 import { type Contender, FRAME, QUANTUM, quantaOf, RATE } from './contender.js';
 import { drain, loadProcessor, startProcessor } from './worklet-scope.js';
@@ -12,7 +12,7 @@ import { drain, loadProcessor, startProcessor } from './worklet-scope.js';
 /** What most speech services send, so that the cost includes resampling for playback. */
 const SPEECH_RATE = 24000;
 
-function wholeLine(audio: Float32Array): PlayerCommand[] {
+function wholeLine(audio: Float32Array): PlaybackCommand[] {
   return [
     { type: 'open', line: 1, cushionMs: 0 },
     { type: 'audio', line: 1, channels: [resample(audio, RATE, SPEECH_RATE)], sampleRate: SPEECH_RATE },

@@ -1,4 +1,4 @@
-import { AA, VISEME_COUNT } from '../../src/visemes.js';
+import { AA, VISEME_COUNT } from '../../src/core/visemes.js';
 import { type Contender, QUANTUM, RATE, watch } from './contender.js';
 
 /** The jaw is shut at the first level and wide open at the second, in dBFS. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { compileFunction } from 'node:vm';
 import { fromRoot } from '../../scripts/entries.js';
-import { VISEME_COUNT, VISEMES } from '../../src/visemes.js';
+import { VISEME_COUNT, VISEMES } from '../../src/core/visemes.js';
 import { byteSpectra, FFT_SIZE } from './analyser-node.js';
 import { type Contender, QUANTUM, RATE, watch } from './contender.js';
 

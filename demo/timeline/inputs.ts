@@ -1,7 +1,6 @@
 import { LipSyncError } from 'lipstream';
-import { readTimings, type Timings } from 'lipstream/bake';
+import { readTimings, readTranscript, type Timings } from 'lipstream/bake';
 import { readTrack, type Track } from 'lipstream/tracks';
-import { readTranscript } from './transcript.js';
 
 /** What came in one drop. The audio is not read yet. */
 export interface Inputs {
@@ -20,7 +19,11 @@ async function readOne(file: File): Promise<Inputs> {
   const { name } = file;
   if (![TRANSCRIPT, TIMINGS, TRACK].some((kind) => kind.test(name))) return { audio: file };
   const bytes = new Uint8Array(await file.arrayBuffer());
-  if (TRANSCRIPT.test(name)) return { text: readTranscript(bytes, name) };
+  if (TRANSCRIPT.test(name)) {
+    const text = await readTranscript(bytes, { name });
+    if (text) return { text };
+    throw new Error(`“${name}” has no words in it. Type what is said, or choose another file.`);
+  }
   if (TIMINGS.test(name)) return { timings: readTimings(bytes, name) };
   try {
     return { track: readTrack(bytes, { name }) };

@@ -1,7 +1,7 @@
 import loadEspeak, { type Espeak, type EspeakEvent } from '@echogarden/espeak-ng-emscripten';
 import { expose, transfer } from 'comlink';
 import type { TimedPhoneme, TimedWord } from 'lipstream';
-import dataUrl from '../../src/generated/demo/espeak-english.bin?url';
+import dataUrl from '../generated/espeak-english.bin?url';
 import { type Anchor, timeWords } from './word-times.js';
 
 export interface Sentence {

@@ -1,7 +1,5 @@
 import { LipSyncError } from 'lipstream';
-import { createDecoder } from '../../src/audio/decoder.js';
-import type { DecodedAudio } from '../../src/audio/types.js';
-import { checkResponse } from '../../src/tts/streams.js';
+import { decodeAudioStream } from 'lipstream/bake';
 import { type Engine, later } from './engine.js';
 import { timeWords } from './word-times.js';
 
@@ -15,6 +13,7 @@ export interface ServerSettings {
 
 /** Samples below this are the silence around a sentence. */
 const QUIET = 0.02;
+const MAX_QUOTE = 300;
 
 function endpointOf(baseUrl: string): URL {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
@@ -36,22 +35,6 @@ function wavHeader(sampleRate: number): Uint8Array {
   return bytes;
 }
 
-async function* decode(body: ReadableStream<Uint8Array>): AsyncGenerator<DecodedAudio> {
-  const ready: DecodedAudio[] = [];
-  const decoder = createDecoder({ encoding: 'auto' }, (audio) => ready.push(audio));
-  const reader = body.getReader();
-  try {
-    for (let done = false; !done; ) {
-      const read = await reader.read();
-      done = read.done;
-      await (read.done ? decoder.end() : decoder.write(read.value));
-      yield* ready.splice(0);
-    }
-  } finally {
-    decoder.abort();
-  }
-}
-
 /** Any server with OpenAI's speech endpoint. It gives no times, so words are spread over each sentence's sound. */
 export function createServerEngine({ baseUrl, model, voice, apiKey }: ServerSettings): Engine {
   const endpoint = endpointOf(baseUrl.trim());
@@ -67,7 +50,10 @@ export function createServerEngine({ baseUrl, model, voice, apiKey }: ServerSett
       const message = `${endpoint.origin} did not answer. Check that it is running and allows this page (CORS).`;
       throw new LipSyncError('fetch-failed', message, { cause });
     });
-    await checkResponse('The speech server', response);
+    if (!response.ok) {
+      const reason = (await response.text()).slice(0, MAX_QUOTE);
+      throw new LipSyncError('provider-error', `The speech server failed: HTTP ${response.status}. ${reason}`);
+    }
     if (response.body) return response.body;
     throw new LipSyncError('provider-error', 'The speech server sent no audio. Check the model and voice.');
   }
@@ -80,7 +66,7 @@ export function createServerEngine({ baseUrl, model, voice, apiKey }: ServerSett
       for (const text of sentences) {
         const offset = written;
         let [firstLoud, lastLoud] = [-1, -1];
-        for await (const { channels, sampleRate } of decode(await request(text, signal))) {
+        for await (const { channels, sampleRate } of decodeAudioStream(await request(text, signal))) {
           const [samples] = channels;
           if (rate === 0) yield wavHeader(sampleRate);
           rate ||= sampleRate;

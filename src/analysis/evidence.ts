@@ -1,4 +1,4 @@
-import { SIL, SOUND_COUNT } from '../visemes.js';
+import { SIL, SOUND_COUNT } from '../core/visemes.js';
 
 /** Analysis runs at this sample rate, and steps by one hop, 100 times a second. */
 export const MODEL_RATE = 16000;

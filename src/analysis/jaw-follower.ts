@@ -1,4 +1,4 @@
-import { AA, SIL } from '../visemes.js';
+import { AA, SIL } from '../core/visemes.js';
 import { LEVEL } from './evidence.js';
 
 const QUIETEST_DB = -65;

@@ -1,8 +1,8 @@
-import { PP } from '../visemes.js';
+import { PP } from '../core/visemes.js';
 import { Analyser } from './analyser.js';
 import type { Engine } from './engine.js';
 import { HINDSIGHT, LAST_DELAY, LIVE_LOOK_AHEAD } from './evidence.js';
-import { Cue, createPacket, Packet, type PacketSink } from './packet.js';
+import { createPacket, Packet, PacketKind, type PacketSink } from './packet.js';
 
 /** Analyses sound as it comes, and sends a packet for each hop. */
 export class Listener {
@@ -34,7 +34,7 @@ export class Listener {
       packet[Packet.known] = tape.readWindow(before - this.lookAhead, packet, Packet.window);
       const shown = before - this.lookAhead - HINDSIGHT;
       packet[Packet.hindsight] = shown >= 0 && this.lookAhead < LAST_DELAY ? tape.values[tape.offsetOf(shown) + PP] : 0;
-      packet[Packet.cue] = analyser.jawOnly ? Cue.jaw : Cue.none;
+      packet[Packet.kind] = analyser.jawOnly ? PacketKind.jaw : PacketKind.speech;
       this.#send(packet);
     }
     this.clock += length;

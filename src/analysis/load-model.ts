@@ -1,4 +1,4 @@
-import { LipSyncError, messageOf } from '../errors.js';
+import { notLoaded } from '../core/errors.js';
 import { type Model, parseModel } from './model.js';
 
 let builtIn: Promise<Model> | undefined;
@@ -9,11 +9,7 @@ export function loadModel(): Promise<Model> {
     (chunk) => parseModel(chunk.default()),
     (error) => {
       builtIn = undefined;
-      throw new LipSyncError(
-        'fetch-failed',
-        `The model did not load (${messageOf(error)}). Deploy all of your build's chunks.`,
-        { cause: error },
-      );
+      throw notLoaded('model', error, '', 'fetch-failed');
     },
   );
   return builtIn;

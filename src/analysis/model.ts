@@ -1,5 +1,5 @@
-import { LipSyncError } from '../errors.js';
-import { SOUND_COUNT, VISEME_COUNT } from '../visemes.js';
+import { LipSyncError } from '../core/errors.js';
+import { SOUND_COUNT, VISEME_COUNT } from '../core/visemes.js';
 import { HEAD_DELAYS, INPUTS } from './evidence.js';
 
 export interface Layer {
@@ -28,10 +28,8 @@ const SHAPE = 16;
 const MAX_BYTES = 700_000;
 
 function damaged(cause: string): never {
-  throw new LipSyncError(
-    'invalid-model',
-    `The model ${cause}. Use this release's lipstream/model.bin, or leave out the model option.`,
-  );
+  const message = `The model ${cause}. Use this release's lipstream/model.bin, or leave out the model option.`;
+  throw new LipSyncError('invalid-model', message);
 }
 
 function adler32(bytes: Uint8Array): number {

@@ -1,4 +1,4 @@
-import { AA, DD, LATERAL, SCHWA, SOUND_COUNT } from '../visemes.js';
+import { AA, DD, LATERAL, SCHWA, SOUND_COUNT } from '../core/visemes.js';
 import type { Kernel } from './kernel.js';
 import type { Model } from './model.js';
 

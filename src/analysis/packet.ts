@@ -9,8 +9,8 @@ export const Packet = {
   time: 0,
   /** How many moments of the window are known; at least 1. */
   known: 1,
-  /** A `Cue`. */
-  cue: 2,
+  /** A `PacketKind`. */
+  kind: 2,
   /** The playing line's id, or 0, and the present moment's index within it. */
   line: 3,
   moment: 4,
@@ -26,8 +26,8 @@ export const Packet = {
   window: 10,
 } as const;
 
-export const Cue = {
-  none: 0,
+export const PacketKind = {
+  speech: 0,
   /** The evidence is loudness alone. */
   jaw: 1,
   /** The voice was cut off: rest at once. */

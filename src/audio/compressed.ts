@@ -1,10 +1,11 @@
-import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from '../checks.js';
-import { LipSyncError, messageOf } from '../errors.js';
-import { join, NO_BYTES, refuse, textOf } from './bytes.js';
+import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from '../core/checks.js';
+import { LipSyncError, notLoaded } from '../core/errors.js';
+import { createTurns } from '../core/turns.js';
+import { join, NO_BYTES, textOf } from '../io/bytes.js';
+import { refuse } from './chunks.js';
 import type { Codec, CodecOutput, OnOutput } from './codec.js';
 import type { OnAudio } from './samples.js';
 import { framesFollow, sniff } from './sniff.js';
-import { createTurns } from './turns.js';
 
 const SLICE_BYTES = 8192;
 /** How far into a stream with no signature the first MP3 frame may be. */
@@ -56,114 +57,115 @@ async function checkWebAssembly(name: CodecName): Promise<void> {
 
 /** Tells the codec by content, loads only that one, and feeds it in slices. Calls must not overlap. */
 export class CompressedDecoder {
-  private head = NO_BYTES;
-  private tagBytesLeft = 0;
-  private name: CodecName | undefined;
-  private codec: Codec | undefined;
-  private outputs: CodecOutput[] = [];
-  private busy = false;
-  private closed = false;
-  private readonly giveWay = createTurns();
+  #head = NO_BYTES;
+  #tagBytesLeft = 0;
+  #name: CodecName | undefined;
+  #codec: Codec | undefined;
+  #outputs: CodecOutput[] = [];
+  #busy = false;
+  #closed = false;
+  readonly #giveWay = createTurns();
+  readonly #onAudio: OnAudio;
+  readonly #whole: boolean;
 
-  constructor(
-    private readonly onAudio: OnAudio,
-    private readonly whole: boolean,
-  ) {}
+  constructor(onAudio: OnAudio, whole: boolean) {
+    this.#onAudio = onAudio;
+    this.#whole = whole;
+  }
 
   write(bytes: Uint8Array): Promise<void> {
-    return this.run(async () => {
-      for (let at = 0; at < bytes.length && !this.closed; at += SLICE_BYTES) {
-        await this.take(bytes.subarray(at, at + SLICE_BYTES), false);
-        await this.giveWay();
+    return this.#run(async () => {
+      for (let at = 0; at < bytes.length && !this.#closed; at += SLICE_BYTES) {
+        await this.#take(bytes.subarray(at, at + SLICE_BYTES), false);
+        await this.#giveWay();
       }
     });
   }
 
   end(): Promise<void> {
-    return this.run(async () => {
-      if (this.tagBytesLeft) refuse('The MP3 is cut off before its sound starts. Fetch or export it again.');
-      if (!this.codec) await this.take(NO_BYTES, true);
-      const complete = await this.call((codec) => codec.end());
-      if (this.whole && !complete) refuse(`The ${this.name} audio is cut off or has a gap. Copy or export it again.`);
-      this.closed = true;
+    return this.#run(async () => {
+      if (this.#tagBytesLeft) refuse('The MP3 is cut off before its sound starts. Fetch or export it again.');
+      if (!this.#codec) await this.#take(NO_BYTES, true);
+      const complete = await this.#call((codec) => codec.end());
+      if (this.#whole && !complete) refuse(`The ${this.#name} audio is cut off or has a gap. Copy or export it again.`);
+      this.#closed = true;
     });
   }
 
   abort(): void {
-    this.closed = true;
-    if (this.busy) return;
-    this.codec?.free();
-    this.codec = undefined;
+    this.#closed = true;
+    if (this.#busy) return;
+    this.#codec?.free();
+    this.#codec = undefined;
   }
 
-  private async run(step: () => Promise<void>): Promise<void> {
-    if (this.closed) return;
-    this.busy = true;
+  async #run(step: () => Promise<void>): Promise<void> {
+    if (this.#closed) return;
+    this.#busy = true;
     try {
       await step();
     } catch (error) {
-      this.closed = true;
+      this.#closed = true;
       throw error;
     } finally {
-      this.busy = false;
-      if (this.closed) this.abort();
+      this.#busy = false;
+      if (this.#closed) this.abort();
     }
   }
 
-  private async take(chunk: Uint8Array, ended: boolean): Promise<void> {
+  async #take(chunk: Uint8Array, ended: boolean): Promise<void> {
     let bytes = chunk;
-    if (!this.codec) {
-      bytes = this.head = this.skipTags(join(this.head, chunk));
-      this.name = nameCodec(bytes, ended);
-      if (!this.name) return;
-      this.codec = await this.load(this.name);
-      this.head = NO_BYTES;
+    if (!this.#codec) {
+      bytes = this.#head = this.#skipTags(join(this.#head, chunk));
+      this.#name = nameCodec(bytes, ended);
+      if (!this.#name) return;
+      this.#codec = await this.#load(this.#name);
+      this.#head = NO_BYTES;
     }
-    await this.call((codec) => codec.write(bytes));
+    await this.#call((codec) => codec.write(bytes));
   }
 
-  private skipTags(chunk: Uint8Array): Uint8Array {
+  #skipTags(chunk: Uint8Array): Uint8Array {
     let bytes = chunk;
     for (;;) {
-      const skipped = Math.min(this.tagBytesLeft, bytes.length);
-      this.tagBytesLeft -= skipped;
+      const skipped = Math.min(this.#tagBytesLeft, bytes.length);
+      this.#tagBytesLeft -= skipped;
       bytes = bytes.subarray(skipped);
       if (sniff(bytes, false, false) !== 'ID3') return bytes;
       const footer = bytes[5] & 16 ? 10 : 0;
-      this.tagBytesLeft = 10 + footer + bytes.subarray(6, 10).reduce((size, byte) => size * 128 + byte);
+      this.#tagBytesLeft = 10 + footer + bytes.subarray(6, 10).reduce((size, byte) => size * 128 + byte);
     }
   }
 
-  private async load(name: CodecName): Promise<Codec> {
+  async #load(name: CodecName): Promise<Codec> {
     await checkWebAssembly(name);
     try {
       const create: CodecFactory = await CODECS[name]();
-      return await create((output) => this.outputs.push(output), this.whole);
+      return await create((output) => this.#outputs.push(output), this.#whole);
     } catch (cause) {
-      const message = `The ${name} decoder did not load (${messageOf(cause)}). Deploy all of your build's chunks, or use PCM.`;
-      throw new LipSyncError('missing-dependency', message, { cause });
+      throw notLoaded(`${name} decoder`, cause, ', or use PCM');
     }
   }
 
   /** Runs the codec, then hands on its output, so that an error of the receiver is never blamed on the audio. */
-  private async call<T>(step: (codec: Codec) => Promise<T>): Promise<T> {
-    const damaged = `The ${this.name} audio is damaged. Fetch or export it again.`;
+  async #call<T>(step: (codec: Codec) => Promise<T>): Promise<T> {
+    const damaged = `The ${this.#name} audio is damaged. Fetch or export it again.`;
     let result: T;
     try {
-      result = await step(this.codec as Codec);
+      result = await step(this.#codec as Codec);
     } catch (cause) {
       if (cause instanceof LipSyncError) throw cause;
       refuse(damaged, cause);
     }
-    const outputs = this.outputs.splice(0);
+    const outputs = this.#outputs.splice(0);
     if (outputs.some(({ errors }) => errors.length)) refuse(damaged);
     for (const { channelData, sampleRate } of outputs) {
-      if (!channelData[0]?.length || this.closed) continue;
+      if (!channelData[0]?.length || this.#closed) continue;
       if (!(sampleRate >= MIN_SAMPLE_RATE && sampleRate <= MAX_SAMPLE_RATE)) {
         refuse(`The audio's rate is ${sampleRate} Hz. Use ${MIN_SAMPLE_RATE} to ${MAX_SAMPLE_RATE} Hz.`);
       }
       const owned = (samples: Float32Array) => samples.byteLength === samples.buffer.byteLength;
-      this.onAudio({
+      this.#onAudio({
         channels: channelData.map((samples) => (owned(samples) ? samples : samples.slice())),
         sampleRate,
       });

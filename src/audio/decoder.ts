@@ -1,6 +1,8 @@
-import { checkOneOf, checkRange, checkSampleRate } from '../checks.js';
-import { LipSyncError, messageOf } from '../errors.js';
-import { classOf, join, NO_BYTES, refuse, toBytes } from './bytes.js';
+import { checkOneOf, checkRange, checkSampleRate } from '../core/checks.js';
+import { notLoaded, optionError } from '../core/errors.js';
+import { classOf, join, NO_BYTES } from '../io/bytes.js';
+import { openStream } from '../io/streams.js';
+import { refuse, toBytes } from './chunks.js';
 import { createSampleReader, MAX_CHANNELS, type OnAudio, SAMPLE_TYPES } from './samples.js';
 import { type Content, checkSampleType, sniff } from './sniff.js';
 import type { AudioChunk, AudioFormat, DecodedAudio, Encoding, StreamDecoder } from './types.js';
@@ -27,10 +29,7 @@ function createRawDecoder(encoding: Encoding, read: (bytes: Uint8Array) => void)
 function createLazyDecoder(onAudio: OnAudio, whole: boolean): StreamDecoder {
   const loading = import('./compressed.js').then(
     ({ CompressedDecoder }) => new CompressedDecoder(onAudio, whole),
-    (cause) => {
-      const message = `The audio decoder did not load (${messageOf(cause)}). Deploy all of your build's chunks, or use PCM.`;
-      throw new LipSyncError('missing-dependency', message, { cause });
-    },
+    (cause) => Promise.reject(notLoaded('audio decoder', cause, ', or use PCM')),
   );
   let queue: Promise<unknown> = loading;
   const enqueue = (step: (decoder: Awaited<typeof loading>) => Promise<void>) => {
@@ -59,7 +58,7 @@ function createLazyDecoder(onAudio: OnAudio, whole: boolean): StreamDecoder {
 export function createDecoder(format: AudioFormat, onAudio: OnAudio, whole = false): StreamDecoder {
   const encoding = checkOneOf('encoding', format.encoding ?? 'pcm16', ENCODINGS);
   const channels = checkRange('channels', format.channels ?? 1, 1, MAX_CHANNELS);
-  if (channels % 1) throw new LipSyncError('invalid-option', `channels must be a whole number, not ${channels}.`);
+  if (channels % 1) throw optionError(`channels must be a whole number, not ${channels}.`);
   const rawType = SAMPLE_TYPES[encoding];
   const rawRate = rawType ? checkSampleRate(format.sampleRate) : 0;
   let head = NO_BYTES;
@@ -157,4 +156,24 @@ export async function decodeAudio(bytes: AudioChunk): Promise<DecodedAudio> {
     return samples;
   });
   return { channels, sampleRate: parts[0].sampleRate };
+}
+
+/** Decodes a stream of any of those formats as it arrives, such as the body of a response. */
+export async function* decodeAudioStream(
+  stream: ReadableStream<AudioChunk> | AsyncIterable<AudioChunk>,
+): AsyncGenerator<DecodedAudio> {
+  const chunks = openStream<AudioChunk>(stream) ?? refuse('Pass a ReadableStream or an async iterable of bytes.');
+  const ready: DecodedAudio[] = [];
+  const decoder = createDecoder({ encoding: 'auto' }, (audio) => ready.push(audio));
+  try {
+    for await (const chunk of chunks) {
+      await decoder.write(chunk);
+      yield* ready.splice(0);
+    }
+    await decoder.end();
+    yield* ready;
+  } finally {
+    decoder.abort();
+    Promise.resolve(chunks.stop()).catch(() => {});
+  }
 }

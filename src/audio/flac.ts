@@ -1,5 +1,5 @@
 import { FLACDecoder } from '@wasm-audio-decoders/flac';
-import { join, NO_BYTES, textOf, viewOf } from './bytes.js';
+import { join, NO_BYTES, textOf, viewOf } from '../io/bytes.js';
 import type { Codec, CodecOutput, OnOutput } from './codec.js';
 
 /** Reaches past the sample count of the first metadata block, in a bare stream or in Ogg. */

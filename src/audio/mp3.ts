@@ -1,5 +1,6 @@
 import { MPEGDecoder } from 'mpg123-decoder';
-import { join, NO_BYTES, refuse, textOf, viewOf } from './bytes.js';
+import { join, NO_BYTES, textOf, viewOf } from '../io/bytes.js';
+import { refuse } from './chunks.js';
 import type { Codec, OnOutput } from './codec.js';
 import { framesFollow, mp3FrameLength } from './sniff.js';
 

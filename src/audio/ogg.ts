@@ -1,4 +1,5 @@
-import { join, NO_BYTES, refuse, textOf, viewOf } from './bytes.js';
+import { join, NO_BYTES, textOf, viewOf } from '../io/bytes.js';
+import { refuse } from './chunks.js';
 
 export interface OggPage {
   readonly bytes: Uint8Array;
@@ -16,18 +17,18 @@ const HEADER_BYTES = 27;
 
 /** Yields each page as soon as its last byte arrives, which keeps a live stream's delay to one page. */
 export class OggPageReader {
-  private held = NO_BYTES;
+  #held = NO_BYTES;
   /** True when the latest page closed its stream. */
   closed = false;
 
   *read(chunk: Uint8Array): Generator<OggPage> {
-    this.held = join(this.held, chunk);
-    while (this.held.length >= HEADER_BYTES) {
-      const bytes = this.held;
+    this.#held = join(this.#held, chunk);
+    while (this.#held.length >= HEADER_BYTES) {
+      const bytes = this.#held;
       if (textOf(bytes, 0, 4) !== 'OggS') {
         if (!this.closed) refuse('The Ogg stream is damaged: a page is missing. Fetch or export it again.');
         // Taggers append their data after the last page.
-        this.held = NO_BYTES;
+        this.#held = NO_BYTES;
         return;
       }
       const bodyStart = HEADER_BYTES + bytes[26];
@@ -35,7 +36,7 @@ export class OggPageReader {
       const end = lacing.reduce((sum, size) => sum + size, bodyStart);
       if (end > bytes.length) return;
       const view = viewOf(bytes);
-      this.held = bytes.subarray(end);
+      this.#held = bytes.subarray(end);
       this.closed = (bytes[5] & 4) > 0;
       yield {
         bytes: bytes.subarray(0, end),
@@ -51,6 +52,6 @@ export class OggPageReader {
 
   /** Recorders often leave out the end mark, so only half a page counts as cut off. */
   get complete(): boolean {
-    return !this.held.length || (this.closed && textOf(this.held, 0, 4) !== 'OggS');
+    return !this.#held.length || (this.closed && textOf(this.#held, 0, 4) !== 'OggS');
   }
 }

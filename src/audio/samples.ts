@@ -1,4 +1,4 @@
-import { join, NO_BYTES, viewOf } from './bytes.js';
+import { join, NO_BYTES, viewOf } from '../io/bytes.js';
 import type { DecodedAudio } from './types.js';
 
 export const MAX_CHANNELS = 256;

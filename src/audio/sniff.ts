@@ -1,4 +1,5 @@
-import { refuse, textOf, viewOf } from './bytes.js';
+import { textOf, viewOf } from '../io/bytes.js';
+import { refuse } from './chunks.js';
 
 /** Bytes that are enough to tell every signature from samples. */
 const HEAD_BYTES = 64;

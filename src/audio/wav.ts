@@ -1,12 +1,11 @@
-import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from '../checks.js';
-import { join, NO_BYTES, refuse, textOf, viewOf } from './bytes.js';
+import { MAX_SAMPLE_RATE, MIN_SAMPLE_RATE } from '../core/checks.js';
+import { viewOf } from '../io/bytes.js';
+import { refuse } from './chunks.js';
+import { RiffReader } from './riff.js';
 import { createSampleReader, int24, MAX_CHANNELS, type OnAudio, SAMPLE_TYPES, type SampleType } from './samples.js';
 import type { StreamDecoder } from './types.js';
 
 const EXTENSIBLE = 0xfffe;
-/** Writers that cannot seek back state a size of zero, or one from here up. */
-const PLACEHOLDER_SIZE = 0x7fff0000;
-const RIFF = /^(RIFF|RF64|BW64)$/;
 
 /** 24 bits in a 4-byte slot belong at its top, but some writers put them at the bottom and leave the top byte zero. */
 function paddedInt24(): SampleType {
@@ -45,77 +44,24 @@ function readFormat(bytes: Uint8Array, onAudio: OnAudio): (bytes: Uint8Array) =>
 
 /** Reads a WAV stream, or several in a row. With `whole`, less audio than the header states is an error. */
 export function createWavDecoder(onAudio: OnAudio, whole: boolean): StreamDecoder {
-  let held = NO_BYTES;
   let readSamples: ((bytes: Uint8Array) => void) | undefined;
-  let longSize = 0;
-  /** Bytes left of the chunk being played or skipped. */
-  let left = 0;
-  let playing = false;
-  let padded = false;
-  let foundData = false;
-  let finished = false;
-
-  /** Returns how many bytes the header at the start of `bytes` takes, or 0 if it is not all there yet. */
-  function readHeader(bytes: Uint8Array): number {
-    if (padded) {
-      padded = false;
-      // Some writers leave out the byte that pads an odd chunk.
-      if (bytes[0] <= 32) return 1;
-    }
-    if (bytes.length < 8) return 0;
-    const id = textOf(bytes, 0, 4);
-    const view = viewOf(bytes);
-    const size = view.getUint32(4, true);
-    if (RIFF.test(id)) return bytes.length < 12 ? 0 : 12;
-    if (!/^[ -~]{4}$/.test(id) || (id === 'fmt ' && size > 4096)) {
-      if (!foundData) refuse('The WAV header is damaged. Export the audio again.');
-      finished = true;
-      return 0;
-    }
-    if (id === 'fmt ' || id === 'ds64') {
-      if (bytes.length < 8 + (id === 'ds64' ? 16 : size)) return 0;
-      if (id === 'ds64') longSize = Number(view.getBigUint64(16, true));
-      else readSamples = readFormat(bytes.subarray(8, 8 + size), onAudio);
-    }
-    left = size;
-    playing = id === 'data';
-    if (playing) {
-      if (!readSamples) refuse('The WAV has no format chunk before its audio. Export it again.');
-      if (!size && bytes.length < 12) {
-        left = 0;
-        foundData = true;
-        return 0;
-      }
-      // A size of zero is true only where another chunk follows.
-      const unknown = size ? size >= PLACEHOLDER_SIZE : !/LIST|RIFF|id3 |VDAT/.test(textOf(bytes, 8, 4));
-      if (unknown) left = longSize > 0 && longSize < 2 ** 53 ? longSize : Infinity;
-      foundData = true;
-    }
-    padded = left % 2 === 1;
-    return 8;
-  }
-
+  const riff = new RiffReader((id, piece) => {
+    if (id === 'fmt ') readSamples = readFormat(piece, onAudio);
+    if (id !== 'data') return;
+    if (!readSamples) refuse('The WAV has no format chunk before its audio. Export it again.');
+    readSamples(piece);
+  });
   return {
     write(chunk) {
-      let bytes = join(held, chunk as Uint8Array);
-      while (bytes.length && !finished) {
-        let used = Math.min(left, bytes.length);
-        left -= used;
-        if (!used) used = readHeader(bytes);
-        else if (playing) readSamples?.(bytes.subarray(0, used));
-        if (!used) break;
-        bytes = bytes.subarray(used);
-      }
-      held = finished ? NO_BYTES : bytes.slice();
+      riff.write(chunk as Uint8Array);
+      if (riff.lost && !riff.foundData) refuse('The WAV header is damaged. Export the audio again.');
     },
     end() {
-      if (!foundData) refuse('The WAV is cut off before its audio starts. Fetch or export it again.');
-      if (whole && playing && left > 0 && left < Infinity) {
-        refuse(`The WAV is cut off: ${left} bytes of its audio are missing. Copy or export it again.`);
+      if (!riff.foundData) refuse('The WAV is cut off before its audio starts. Fetch or export it again.');
+      if (whole && riff.id === 'data' && riff.left > 0 && riff.left < Infinity) {
+        refuse(`The WAV is cut off: ${riff.left} bytes of its audio are missing. Copy or export it again.`);
       }
     },
-    abort() {
-      finished = true;
-    },
+    abort() {},
   };
 }

@@ -1,8 +1,8 @@
-import { classOf } from '../audio/bytes.js';
-import { LipSyncError } from '../errors.js';
-import type { Timings } from '../phonemes/vendors/index.js';
+import { optionError } from '../core/errors.js';
+import { classOf } from '../io/bytes.js';
+import type { FileData } from '../io/text.js';
+import type { Timings } from '../phonemes/vendors/timings.js';
 import { createTrackBuilder } from '../tracks/builder.js';
-import type { FileData } from '../tracks/text.js';
 import { toRecording } from './recording.js';
 import { type RenderOptions, render } from './render.js';
 import { readTimings } from './timings/read-timings.js';
@@ -23,13 +23,13 @@ function toTimings(timings: BakeOptions['timings']): Timings | undefined {
   if (classOf(timings) !== 'Object') return readTimings(timings as FileData);
   if (['phonemes', 'words', 'characters'].some((key) => key in (timings as object))) return timings as Timings;
   const message = "timings need phonemes, words or characters. Pass a service's messages as JSON text.";
-  throw new LipSyncError('invalid-option', message);
+  throw optionError(message);
 }
 
 /** Makes a track from audio, from timed phonemes or words, or from both. The same input always gives the same track. */
 export async function bake(options: BakeOptions): Promise<BakeResult> {
   if (classOf(options) !== 'Object') {
-    throw new LipSyncError('invalid-option', `bake() takes an object, as in bake({ audio }), not ${classOf(options)}.`);
+    throw optionError(`bake() takes an object, as in bake({ audio }), not ${classOf(options)}.`);
   }
   const { audio } = options;
   const timings = toTimings(options.timings ?? undefined);

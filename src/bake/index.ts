@@ -1,6 +1,7 @@
-export { decodeAudio } from '../audio/decoder.js';
+export { decodeAudio, decodeAudioStream } from '../audio/decoder.js';
 export type { DecodedAudio } from '../audio/types.js';
-export type { Timings } from '../phonemes/vendors/index.js';
+export type { Timings } from '../phonemes/vendors/timings.js';
 export { bake } from './bake.js';
+export { readTranscript, type TranscriptOptions } from './read-transcript.js';
 export { readTimings } from './timings/read-timings.js';
 export type { BakeAudio, BakeOptions, BakeResult, BakeWarning } from './types.js';

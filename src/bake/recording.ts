@@ -1,9 +1,13 @@
-import { classOf, refuse, textOf, toBytes } from '../audio/bytes.js';
+import { refuse } from '../audio/chunks.js';
 import { createDecoder } from '../audio/decoder.js';
+import { isWav } from '../audio/riff.js';
 import type { OnAudio } from '../audio/samples.js';
 import type { DecodedAudio } from '../audio/types.js';
-import { checkSampleRate } from '../checks.js';
-import { LipSyncError } from '../errors.js';
+import { checkSampleRate } from '../core/checks.js';
+import { LipSyncError, optionError } from '../core/errors.js';
+import type { Seconds } from '../core/units.js';
+import { bytesOf, classOf, isBytes } from '../io/bytes.js';
+import { download } from '../io/download.js';
 import { MAX_DURATION } from '../tracks/track.js';
 import type { BakeAudio } from './types.js';
 
@@ -14,19 +18,19 @@ const BLOB_SLICE_BYTES = 1 << 22;
 /** Plays audio from its start each time it is iterated, and yields the share done after each short piece. */
 export type Recording = (onAudio: OnAudio) => AsyncIterable<number> | Iterable<number>;
 
-export function checkDuration(seconds: number, subject: string): void {
+export function checkDuration(seconds: Seconds, subject: string): void {
   if (seconds <= MAX_DURATION) return;
   throw new LipSyncError('limit-exceeded', `${subject} longer than the limit of ${MAX_DURATION / 3600} hours.`);
 }
 
-const checkAudioDuration = (seconds: number) => checkDuration(seconds, 'Split the audio into parts: it is');
+const checkAudioDuration = (seconds: Seconds) => checkDuration(seconds, 'Split the audio into parts: it is');
 
 /** A file of `size` bytes, of which only one chunk is held at a time. */
 export function recordingOfFile(size: number, open: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Recording {
   return async function* (onAudio) {
     let seconds = 0;
     let read = 0;
-    let isWav = false;
+    let steady = false;
     const count: OnAudio = (audio) => {
       seconds += audio.channels[0].length / audio.sampleRate;
       onAudio(audio);
@@ -34,13 +38,13 @@ export function recordingOfFile(size: number, open: () => AsyncIterable<Uint8Arr
     const decoder = createDecoder({ encoding: 'auto' }, count, true);
     try {
       for await (const chunk of open()) {
-        if (!read) isWav = textOf(chunk, 8, 4) === 'WAVE';
+        if (!read) steady = isWav(chunk);
         for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
           const slice = chunk.subarray(at, at + SLICE_BYTES);
           await decoder.write(slice);
           read += slice.length;
           // A WAV's bytes are all worth the same time, so its length is known at once.
-          checkAudioDuration(isWav ? (seconds * size) / read : seconds);
+          checkAudioDuration(steady ? (seconds * size) / read : seconds);
           yield Math.min(1, read / size);
         }
       }
@@ -72,19 +76,12 @@ async function* slicesOf(blob: Blob): AsyncGenerator<Uint8Array> {
   }
 }
 
-async function download(response: Response): Promise<Blob> {
-  const failure = (problem: string, cause?: unknown) =>
-    new LipSyncError('fetch-failed', `The audio could not be fetched: ${problem}.`, { cause });
-  if (!response.ok) throw failure(`the server answered ${response.status}. Check the address ${response.url}`.trim());
-  return response.blob().catch((cause) => Promise.reject(failure('its body broke off or was read already', cause)));
-}
-
 export async function toRecording(audio: BakeAudio): Promise<Recording> {
   const kind = classOf(audio);
   if (/^(Float\d+|Int16)Array$/.test(kind))
     refuse('Samples need their rate. Pass { channels: [float32Samples], sampleRate }.');
-  if (ArrayBuffer.isView(audio) || kind.endsWith('ArrayBuffer')) {
-    const bytes = toBytes(audio as ArrayBuffer);
+  if (isBytes(audio)) {
+    const bytes = bytesOf(audio);
     return recordingOfFile(bytes.length, () => [bytes]);
   }
   if (typeof audio === 'object') {
@@ -97,8 +94,5 @@ export async function toRecording(audio: BakeAudio): Promise<Recording> {
     if ('arrayBuffer' in audio) return recordingOfFile(audio.size, () => slicesOf(audio));
   }
   const rule = 'a Blob, a Response, the bytes of a file, an AudioBuffer or { channels, sampleRate }';
-  throw new LipSyncError(
-    'invalid-option',
-    `audio must be ${rule}, not ${kind}. Fetch an address, or read a path, first.`,
-  );
+  throw optionError(`audio must be ${rule}, not ${kind}. Fetch an address, or read a path, first.`);
 }

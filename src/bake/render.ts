@@ -1,18 +1,18 @@
 import { type Model, parseModel } from '../analysis/model.js';
-import { refuse } from '../audio/bytes.js';
-import { createTurns } from '../audio/turns.js';
+import { refuse } from '../audio/chunks.js';
 import { resolveBlend } from '../blend/options.js';
-import { LipSyncError } from '../errors.js';
+import { LipSyncError, optionError, quote } from '../core/errors.js';
+import type { Pose, TimedWord } from '../core/pose.js';
+import { createTurns } from '../core/turns.js';
+import type { Seconds } from '../core/units.js';
+import { SIL } from '../core/visemes.js';
 import { loadModel, PhoneRecogniser, Renderer } from '../offline/index.js';
-import type { Timings } from '../phonemes/vendors/index.js';
-import type { Pose, TimedWord } from '../pose.js';
-import { quote } from '../tracks/text.js';
-import { SIL } from '../visemes.js';
+import type { Timings } from '../phonemes/vendors/timings.js';
 import { Aligner } from './align/aligner.js';
 import { loadPronouncer } from './align/pronounce.js';
 import { isLatin, shareWords, splitWords } from './align/transcript.js';
+import { type LineTimings, NO_TIMINGS, resolveTimings, spansOfWords } from './line-timings.js';
 import { checkDuration, type Recording } from './recording.js';
-import { NO_SCRIPT, type Script, scriptOfTimings, spansOfWords } from './script.js';
 import { SoundCheck } from './sound-check.js';
 import type { BakeOptions, BakeWarning } from './types.js';
 
@@ -29,7 +29,7 @@ export interface RenderOptions extends Omit<BakeOptions, 'audio' | 'timings' | '
 }
 
 export interface Rendered {
-  readonly duration: number;
+  readonly duration: Seconds;
   readonly words: readonly TimedWord[];
   readonly warnings: readonly BakeWarning[];
 }
@@ -39,16 +39,12 @@ interface Ear {
   end(): void;
 }
 
-function invalid(message: string): never {
-  throw new LipSyncError('invalid-option', message);
-}
-
 /** Whether `language`, a tag or a name, is English. */
 export function isEnglish(language: unknown): boolean {
   if (typeof language === 'string' && /^[a-z]{2,}([-_][a-z\d]+)*$/i.test(language)) {
     return /^(en|eng|english)([-_]|$)/i.test(language);
   }
-  return invalid(`language must be a tag such as "en" or "pt-BR", not ${quote(language)}.`);
+  throw optionError(`language must be a tag such as "en" or "pt-BR", not ${quote(language)}.`);
 }
 
 /** Plays the recording into an ear made for its sample rate, and returns its duration. */
@@ -78,7 +74,12 @@ async function listen(
   return duration;
 }
 
-async function align(words: string[], recording: Recording, model: Model, options: RenderOptions): Promise<Script> {
+async function align(
+  words: string[],
+  recording: Recording,
+  model: Model,
+  options: RenderOptions,
+): Promise<LineTimings> {
   const aligner = new Aligner(words, await loadPronouncer());
   const onFrame = (frame: Float32Array) => aligner.push(frame);
   await listen(recording, (sampleRate) => new PhoneRecogniser({ model, sampleRate, onFrame }), options, [0, 0.5]);
@@ -86,15 +87,15 @@ async function align(words: string[], recording: Recording, model: Model, option
   if (alignment.fits) return { ...alignment, warnings: [] };
   const message =
     'The transcript does not fit the audio and was ignored. Check that it is this line; if it is not English, set its language.';
-  return { ...NO_SCRIPT, warnings: [{ code: 'transcript-ignored', message }] };
+  return { ...NO_TIMINGS, warnings: [{ code: 'transcript-ignored', message }] };
 }
 
-function lastTimeOf({ spans, words }: Script): number {
+function lastTimeOf({ spans, words }: LineTimings): number {
   const last = spans.at(-1);
   return Math.max(last ? (last.end < Infinity ? last.end : last.start) : 0, words.at(-1)?.end ?? 0);
 }
 
-function checkUnit({ spans }: Script): void {
+function checkUnit({ spans }: LineTimings): void {
   const lengths = spans.filter(({ viseme, end }) => viseme !== SIL && end < Infinity).map((s) => s.end - s.start);
   const median = lengths.sort((a, b) => a - b)[lengths.length >> 1];
   if (median > LONGEST_PHONEME) {
@@ -103,8 +104,8 @@ function checkUnit({ spans }: Script): void {
   }
 }
 
-function overrunWarning(script: Script, duration: number): BakeWarning[] {
-  const end = lastTimeOf({ ...script, spans: script.spans.filter(({ viseme }) => viseme !== SIL) });
+function overrunWarning(known: LineTimings, duration: Seconds): BakeWarning[] {
+  const end = lastTimeOf({ ...known, spans: known.spans.filter(({ viseme }) => viseme !== SIL) });
   if (end <= duration + OVERRUN) return [];
   const times = `The timings run to ${end.toFixed(2)} s, but the audio ends at ${duration.toFixed(2)} s.`;
   return [
@@ -113,55 +114,56 @@ function overrunWarning(script: Script, duration: number): BakeWarning[] {
 }
 
 /** Streams every pose of a line to `onPose`, holding only a moment of its audio at a time. */
-export async function render(options: RenderOptions, onPose: (pose: Pose, time: number) => void): Promise<Rendered> {
+export async function render(options: RenderOptions, onPose: (pose: Pose, time: Seconds) => void): Promise<Rendered> {
   const { recording, timings, text = '', language, live, fps = 100, signal } = options;
   const settings = resolveBlend(options);
   const english = language === undefined || isEnglish(language);
-  if (typeof text !== 'string') invalid(`text must be a string, not ${quote(text)}. Decode a file first.`);
-  if (!recording && !timings) invalid('There is nothing to bake. Give audio, timings or both.');
-  if (live && (timings || text)) invalid('Listening knows only the sound: live cannot go with text or timings.');
+  if (typeof text !== 'string') throw optionError(`text must be a string, not ${quote(text)}. Decode a file first.`);
+  if (!recording && !timings) throw optionError('There is nothing to bake. Give audio, timings or both.');
+  if (live && (timings || text))
+    throw optionError('Listening knows only the sound: live cannot go with text or timings.');
   signal?.throwIfAborted();
 
-  let script = timings ? scriptOfTimings(timings) : NO_SCRIPT;
-  checkDuration(lastTimeOf(script), 'Check that the timings are in seconds: they run');
-  checkUnit(script);
-  let untimed = script.words.length ? [] : splitWords(text);
+  let known = timings ? resolveTimings(timings) : NO_TIMINGS;
+  checkDuration(lastTimeOf(known), 'Check that the timings are in seconds: they run');
+  checkUnit(known);
+  let untimed = known.words.length ? [] : splitWords(text);
   const model = options.model ? parseModel(new Uint8Array(options.model)) : await loadModel();
-  const aligns = recording && untimed.length > 0 && !script.spans.length && english && isLatin(untimed);
+  const aligns = recording && untimed.length > 0 && !known.spans.length && english && isLatin(untimed);
   if (aligns) {
-    script = await align(untimed, recording, model, options);
+    known = await align(untimed, recording, model, options);
     untimed = [];
   }
-  if (!recording && !script.spans.length) script = { ...script, spans: await spansOfWords(script.words) };
-  if (!recording && !script.spans.length) {
+  if (!recording && !known.spans.length) known = { ...known, spans: await spansOfWords(known.words) };
+  if (!recording && !known.spans.length) {
     const message = 'The timings hold no known phoneme and no word in Latin letters. Bake them with their audio.';
     throw new LipSyncError('invalid-timing', message);
   }
 
   const sound = new SoundCheck(fps);
   let duration = 0;
-  const watch = (pose: Pose, time: number) => {
+  const watch = (pose: Pose, time: Seconds) => {
     duration = time;
     sound.push(pose, time);
     onPose(pose, time);
   };
   const createRenderer = (sampleRate?: number) =>
-    new Renderer({ model, sampleRate, live, settings, spans: script.spans, fps, onPose: watch });
+    new Renderer({ model, sampleRate, live, settings, spans: known.spans, fps, onPose: watch });
   if (recording) duration = await listen(recording, createRenderer, options, [aligns ? 0.5 : 0, 1]);
   else createRenderer().end();
   options.onProgress?.(1);
 
-  const warnings = [...script.warnings];
+  const warnings = [...known.warnings];
   const quiet = recording && sound.warning();
   if (quiet) warnings.unshift(quiet);
-  if (recording) warnings.push(...overrunWarning(script, duration));
+  if (recording) warnings.push(...overrunWarning(known, duration));
   if (untimed.length && !sound.speech.length) {
     warnings.push({
       code: 'transcript-ignored',
       message: 'The transcript was ignored: there is no speech to time it by.',
     });
   }
-  const words = (untimed.length ? shareWords(untimed, sound.speech) : script.words)
+  const words = (untimed.length ? shareWords(untimed, sound.speech) : known.words)
     .filter(({ start }) => start <= duration)
     .map((word) => ({ ...word, end: Math.min(word.end, duration) }));
   return { duration, words, warnings };

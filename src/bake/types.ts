@@ -1,11 +1,12 @@
 import type { DecodedAudio } from '../audio/types.js';
 import type { BlendOptions } from '../blend/options.js';
-import type { Timings } from '../phonemes/vendors/index.js';
+import type { Hertz } from '../core/units.js';
+import type { Timings } from '../phonemes/vendors/timings.js';
 import type { Track } from '../tracks/track.js';
 
 /** The part of an `AudioBuffer` that baking reads. */
 interface AudioBufferLike {
-  readonly sampleRate: number;
+  readonly sampleRate: Hertz;
   readonly numberOfChannels: number;
   getChannelData(channel: number): Float32Array;
 }

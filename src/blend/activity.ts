@@ -1,6 +1,6 @@
 import { DEAD_DB, HOP_MS, LEVEL, MOMENT } from '../analysis/evidence.js';
-import { Cue, Packet } from '../analysis/packet.js';
-import { SIL } from '../visemes.js';
+import { Packet, PacketKind } from '../analysis/packet.js';
+import { SIL } from '../core/visemes.js';
 import type { BlenderTuning } from './tuning.js';
 
 /** The share of the release that the shortest blip gets. */
@@ -20,7 +20,7 @@ export class Activity {
   /** `weights` are the dominance weights of this packet's moment. */
   step(packet: Float64Array, weights: Float64Array, tuning: BlenderTuning): void {
     const { onset, release, blip } = tuning;
-    const halted = packet[Packet.cue] === Cue.halt;
+    const halted = packet[Packet.kind] === PacketKind.halt;
     const speech = halted ? 0 : 1 - weights[SIL];
     if (speech > (this.speaking ? onset.goOnAt : onset.startAt)) {
       this.#released = 0;

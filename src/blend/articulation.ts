@@ -1,6 +1,6 @@
 import { HOP_MS, LEVEL, MOMENT, WINDOW } from '../analysis/evidence.js';
 import { Packet } from '../analysis/packet.js';
-import { AA, DD, FF, LATERAL, NN, PP, SCHWA, SOUND_COUNT, TH, VISEME_COUNT, VISEMES } from '../visemes.js';
+import { AA, DD, FF, LATERAL, NN, PP, SCHWA, SOUND_COUNT, TH, VISEME_COUNT, VISEMES } from '../core/visemes.js';
 import type { MotionTuning, Sound } from './motion-tuning.js';
 
 /** What is blended. Rounding and spreading work against each other, so they are one signed width. */

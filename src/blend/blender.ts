@@ -1,6 +1,6 @@
 import { HOP_MS, LEVEL } from '../analysis/evidence.js';
-import { Cue, Packet } from '../analysis/packet.js';
-import { AA, FF, OPENNESS, PP, SIL, VISEME_COUNT } from '../visemes.js';
+import { Packet, PacketKind } from '../analysis/packet.js';
+import { AA, FF, OPENNESS, PP, SIL, VISEME_COUNT } from '../core/visemes.js';
 import { Activity } from './activity.js';
 import { Closure } from './closure.js';
 import { Dominance } from './dominance.js';
@@ -67,9 +67,9 @@ export class Blender {
 
   /** The rule `tierFade`. */
   #followTier(packet: Float64Array): void {
-    const jawOnly = packet[Packet.cue] === Cue.jaw;
-    this.#tierFadeMs = packet[Packet.cue] === Cue.halt ? 0 : Math.max(0, this.#tierFadeMs - HOP_MS);
-    if (jawOnly !== this.#jawOnly && this.speaking && packet[Packet.cue] !== Cue.halt) {
+    const jawOnly = packet[Packet.kind] === PacketKind.jaw;
+    this.#tierFadeMs = packet[Packet.kind] === PacketKind.halt ? 0 : Math.max(0, this.#tierFadeMs - HOP_MS);
+    if (jawOnly !== this.#jawOnly && this.speaking && packet[Packet.kind] !== PacketKind.halt) {
       this.#tierFadeMs = this.#tuning.tierFade.lastsMs;
     }
     this.#jawOnly = jawOnly;

@@ -1,6 +1,6 @@
 import { HINDSIGHT, HOP_MS, MOMENT } from '../analysis/evidence.js';
-import { Cue, Packet } from '../analysis/packet.js';
-import { FF, NN, PP, SIL } from '../visemes.js';
+import { Packet, PacketKind } from '../analysis/packet.js';
+import { FF, NN, PP, SIL } from '../core/visemes.js';
 import type { BlenderTuning } from './tuning.js';
 
 /** A closure is whole at this weight. */
@@ -31,7 +31,7 @@ export class Closure {
     const seals = dominance[PP] > seal.at || sure || nasal || (this.#openMs === SAME_CLOSURE_MS && (faint || late));
     const bites = Math.max(dominance[FF], packet[now + FF] * packet[next + FF]) > seal.biteAt;
 
-    const possible = packet[Packet.cue] === Cue.none;
+    const possible = packet[Packet.kind] === PacketKind.speech;
     const wanted = !possible || !speaking ? SIL : seals ? PP : bites ? FF : SIL;
     if (this.viseme !== SIL && shown[this.viseme] >= SEALED) {
       this.#sealedMs = Math.min(seal.holdMs, this.#sealedMs + HOP_MS);

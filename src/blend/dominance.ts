@@ -1,6 +1,6 @@
 import { HOP_MS, MOMENT } from '../analysis/evidence.js';
 import { Packet } from '../analysis/packet.js';
-import { VISEME_COUNT } from '../visemes.js';
+import { VISEME_COUNT } from '../core/visemes.js';
 import { type BlenderTuning, shapeOf } from './tuning.js';
 
 /**

@@ -1,6 +1,6 @@
 import { DEAD_DB, HOP_RATE, LEVEL, MOMENT } from '../analysis/evidence.js';
 import { Packet } from '../analysis/packet.js';
-import { AA, VISEME_COUNT } from '../visemes.js';
+import { AA, VISEME_COUNT } from '../core/visemes.js';
 import type { Activity } from './activity.js';
 import type { BlenderTuning } from './tuning.js';
 

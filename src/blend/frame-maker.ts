@@ -1,7 +1,7 @@
 import { HOP_RATE } from '../analysis/evidence.js';
-import { Cue, Packet } from '../analysis/packet.js';
-import { BITE, CONTACT } from '../articulators.js';
-import { FF, PP } from '../visemes.js';
+import { Packet, PacketKind } from '../analysis/packet.js';
+import { BITE, CONTACT } from '../core/articulators.js';
+import { FF, PP } from '../core/visemes.js';
 import { Blender } from './blender.js';
 import { SEALED } from './closure.js';
 import { Frame, type FrameSink } from './frame.js';
@@ -84,8 +84,8 @@ export class FrameMaker {
     const crispness = frame[Frame.crispness] + (this.#settings.style === 'crisp' ? step : -step);
     blender.step(packet);
     this.#mover.step(packet, blender);
-    this.#visemes.copy(packet[Packet.cue] === Cue.halt);
-    this.#mouth.copy(packet[Packet.cue] === Cue.halt);
+    this.#visemes.copy(packet[Packet.kind] === PacketKind.halt);
+    this.#mouth.copy(packet[Packet.kind] === PacketKind.halt);
     frame[Frame.crispness] = Math.max(0, Math.min(1, crispness));
     frame[Frame.claim] = Math.max(0, Math.min(1, frame[Frame.claim] + (packet[Packet.line] > 0 ? 0.15 : -0.05)));
 

@@ -1,5 +1,5 @@
-import { ARTICULATOR_COUNT } from '../articulators.js';
-import { VISEME_COUNT } from '../visemes.js';
+import { ARTICULATOR_COUNT } from '../core/articulators.js';
+import { VISEME_COUNT } from '../core/visemes.js';
 
 const REST = VISEME_COUNT + ARTICULATOR_COUNT;
 

@@ -1,4 +1,5 @@
-import type { Viseme } from '../visemes.js';
+import type { Milliseconds } from '../core/units.js';
+import type { Viseme } from '../core/visemes.js';
 
 /** The visemes, and two phones that move the mouth differently from the rest of theirs. */
 export type Sound = Viseme | 'schwa' | 'L';
@@ -12,12 +13,12 @@ export type Targets = readonly [number, number, number, number, number, number];
 /** When an articulator feels a sound. */
 export interface Timing {
   /** How long before the sound its dominance peaks. */
-  readonly aheadMs: number;
+  readonly aheadMs: Milliseconds;
   /** How long dominance takes to fall by e, before the peak and after it. */
-  readonly leadInMs: number;
-  readonly leadOutMs: number;
+  readonly leadInMs: Milliseconds;
+  readonly leadOutMs: Milliseconds;
   /** The time constant of the critically damped mass that follows the blend. */
-  readonly inertiaMs: number;
+  readonly inertiaMs: Milliseconds;
 }
 
 export interface SharedMotion {

@@ -1,5 +1,5 @@
 import { FORESIGHT, HOP_MS } from '../analysis/evidence.js';
-import { Cue, Packet } from '../analysis/packet.js';
+import { Packet, PacketKind } from '../analysis/packet.js';
 import {
   ARTICULATOR_COUNT,
   BITE,
@@ -10,8 +10,8 @@ import {
   SPREADING,
   TONGUE_OUT,
   TONGUE_TIP,
-} from '../articulators.js';
-import { AA, FF, PP, SIL } from '../visemes.js';
+} from '../core/articulators.js';
+import { AA, FF, PP, SIL } from '../core/visemes.js';
 import { Articulation, LANES, Lane, timingOf } from './articulation.js';
 import { SEALED } from './closure.js';
 import type { MotionTuning } from './motion-tuning.js';
@@ -83,7 +83,7 @@ export class MouthMover {
 
   step(packet: Float64Array, lead: VisemeLead): void {
     const { values } = this.#articulation;
-    const byLoudness = packet[Packet.cue] === Cue.jaw;
+    const byLoudness = packet[Packet.kind] === PacketKind.jaw;
     if (byLoudness) {
       const widest = this.#tuning.targets.aa;
       values.fill(0);
@@ -106,7 +106,7 @@ export class MouthMover {
   }
 
   #breathe(packet: Float64Array, values: Float64Array): void {
-    if (packet[Packet.cue] !== Cue.none) this.#hopsToSpeech = 0;
+    if (packet[Packet.kind] !== PacketKind.speech) this.#hopsToSpeech = 0;
     else this.#hopsToSpeech = packet[Packet.foresight] > SURE_TO_COME ? FORESIGHT : Math.max(0, this.#hopsToSpeech - 1);
     this.#breath = Math.max(0, Math.min(1, this.#breath + (this.#hopsToSpeech > 0 ? BREATH_STEP : -BREATH_STEP)));
     const share = this.#breath * packet[Packet.window + SIL];

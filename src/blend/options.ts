@@ -1,5 +1,6 @@
 import { DEAD_DB, HOP_MS, LAST_DELAY, LIVE_LOOK_AHEAD } from '../analysis/evidence.js';
-import { checkOneOf, checkRange } from '../checks.js';
+import { checkOneOf, checkRange } from '../core/checks.js';
+import type { Decibels, Hertz, Milliseconds } from '../core/units.js';
 
 const DIALS = ['lips', 'jaw', 'tongue'] as const;
 export type Dial = (typeof DIALS)[number];
@@ -20,7 +21,7 @@ export interface BlendOptions {
   /** Default `natural`. */
   style?: Style | undefined;
   /** Frames per second, 10 to 100. Each tween lasts one frame. Default 100. */
-  updateRate?: number | undefined;
+  updateRate?: Hertz | undefined;
   /** How far the mouth moves, 0 to 2. Closures stay whole at any value. Default 1. */
   intensity?: number | undefined;
   /** The same for the `jaw`, the `lips` or the `tongue` alone, 0 to 2. */
@@ -28,19 +29,19 @@ export interface BlendOptions {
   /** From 0 (sharp) to 1 (soft). Default 0.5. */
   smoothness?: number | undefined;
   /** Sound that stays below this level, -100 to 0 dBFS, is not speech. Lines that you `speak()` pass. Default -100. */
-  gate?: number | undefined;
+  gate?: Decibels | undefined;
   /** How late listening shows the mouth, 20 to 140 ms in steps of 10. More lag gives truer shapes. Default 40. */
-  lagMs?: number | undefined;
+  lagMs?: Milliseconds | undefined;
 }
 
 export interface BlendSettings {
   readonly style: Style;
-  readonly updateRate: number;
+  readonly updateRate: Hertz;
   readonly intensity: number;
   readonly gains: Readonly<Record<Dial, number>>;
   readonly smoothness: number;
-  readonly gate: number;
-  readonly lagMs: number;
+  readonly gate: Decibels;
+  readonly lagMs: Milliseconds;
 }
 
 /** The hop itself, and its tween. */

@@ -1,4 +1,5 @@
-import { SIL } from '../visemes.js';
+import { ANY_FRACTION } from '../core/units.js';
+import { SIL } from '../core/visemes.js';
 import { Frame, TWEENED } from './frame.js';
 
 /** Enough for the longest output latency and offset at 100 Hz. Older frames are overwritten. */
@@ -11,7 +12,7 @@ const KEPT = Frame.interval + 1;
 /** Recent frames, read at any time: each channel tweens to a frame over exactly that frame's interval. */
 export class Timeline {
   /** The moment to read. A field, as an argument would be boxed on every call. */
-  time = 0.5;
+  time = ANY_FRACTION;
   /** The result of `read`, laid out as a frame. */
   readonly values = new Float64Array(TWEENED + 1);
   readonly #frames = new Float64Array(CAPACITY * KEPT);

@@ -1,8 +1,10 @@
+import type { Milliseconds } from '../core/units.js';
+
 /** Cohen and Massaro's α, and 1/θ on each side: how long dominance takes to fall by e. */
 export interface DominanceShape {
   strength: number;
-  leadInMs: number;
-  leadOutMs: number;
+  leadInMs: Milliseconds;
+  leadOutMs: Milliseconds;
 }
 
 /** The numbers of the visemes' blend, a group for each rule. Those with no unit in their name are shares of 1. */
@@ -20,19 +22,19 @@ export interface BlenderTuning {
   /** Speech must be surer to start than to go on, so that a noise does not part the lips. */
   onset: { startAt: number; goOnAt: number };
   /** A gap only relaxes the mouth. It shuts this long after a pause, a muted input, and an interrupt. */
-  release: { pauseMs: number; mutedMs: number; haltMs: number };
+  release: { pauseMs: Milliseconds; mutedMs: Milliseconds; haltMs: Milliseconds };
   /** A sound shorter than this may be a false alarm, and lets go sooner. */
-  blip: { shorterThanMs: number };
+  blip: { shorterThanMs: Milliseconds };
   /** With enough of the future known, the lips part this long before the first sound. */
-  readiness: { leadMs: number };
+  readiness: { leadMs: Milliseconds };
   /** The lips commit to shutting at this share of PP, and to biting at that of FF, for long enough to be drawn. */
-  seal: { at: number; biteAt: number; holdMs: number };
+  seal: { at: number; biteAt: number; holdMs: Milliseconds };
   /** Two sure moments in a row seal too, as a smooth blend could drown a brief closure. */
   sureSeal: { at: number };
   /** Until the lips commit, PP goes no higher than this, so that doubt shows no false closure. */
   doubt: { highest: number };
   /** A drawn-out nasal ends a phrase, as in "a bomb". Shut lips look right on an N there too, so doubt shuts them. */
-  longNasal: { afterMs: number; sealAt: number };
+  longNasal: { afterMs: Milliseconds; sealAt: number };
   /** A closure that peaks above this is sealed at its peak. */
   faintSeal: { at: number };
   /** A B often shows only in the vowel after it. Hindsight this sure seals it a little late. */
@@ -44,9 +46,9 @@ export interface BlenderTuning {
   /** The most that the opening, and any one weight, changes in a hop of 10 ms. */
   speedLimit: { openingPerHop: number; weightPerHop: number };
   /** A change of tier in mid-speech is slowed for this long. */
-  tierFade: { lastsMs: number; weightPerHop: number };
+  tierFade: { lastsMs: Milliseconds; weightPerHop: number };
   /** The `gate` stays open this long after the last sound above it, as consonants are quiet. */
-  gate: { holdMs: number };
+  gate: { holdMs: Milliseconds };
 }
 
 const IN_BOTH_MODES = {

@@ -1,47 +1,18 @@
-import { parseArgs } from 'node:util';
-import { LipSyncError, messageOf } from '../errors.js';
+import { messageOf, optionError, quote } from '../core/errors.js';
 import { BRIDGE_PORT } from '../links/bridge-protocol.js';
 import type { VmcTarget } from '../links/vmc.js';
-import type { BridgeOptions } from '../links/vmc-bridge.js';
-
-export const bridgeUsage = `Usage: lipstream bridge [options]
-
-Relays blend shapes from a page on this computer to a VMC app, until you press Ctrl+C.
-
-  --to [HOST:]PORT       where the VMC app listens (default 127.0.0.1:39539)
-  --port PORT            the port for pages, on 127.0.0.1 only (default ${BRIDGE_PORT})
-  --allow-origin ORIGIN  let a site connect, such as https://example.com; may be repeated
-                         (pages served from localhost always may)
-  -h, --help             show this help
-`;
+import { startBridge } from '../links/vmc-bridge.js';
+import type { CommandDefinition } from './flags.js';
+import { Terminal } from './terminal.js';
 
 function toPort(flag: string, text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
-  throw new LipSyncError('invalid-option', `${flag} needs a port number, not ${JSON.stringify(text)}.`);
+  throw optionError(`${flag} needs a port number, not ${quote(text)}.`);
 }
 
 function toTarget(text: string): VmcTarget {
   const [, bracketed, host, port] = /^(?:\[(.+)\]:|([^:]+):)?(.*)$/s.exec(text) ?? [];
   return { host: bracketed ?? host, port: toPort('--to', port) };
-}
-
-/** Undefined asks for help. */
-function parse(args: string[]): BridgeOptions | undefined {
-  const { values } = parseArgs({
-    args,
-    options: {
-      to: { type: 'string' },
-      port: { type: 'string' },
-      'allow-origin': { type: 'string', multiple: true },
-      help: { type: 'boolean', short: 'h' },
-    },
-  });
-  if (values.help) return undefined;
-  return {
-    port: values.port === undefined ? undefined : toPort('--port', values.port),
-    to: values.to === undefined ? undefined : toTarget(values.to),
-    allowOrigins: values['allow-origin'],
-  };
 }
 
 function interrupted(): Promise<void> {
@@ -54,28 +25,24 @@ function interrupted(): Promise<void> {
   });
 }
 
-const complain = (error: unknown) => process.stderr.write(`lipstream bridge: ${messageOf(error)}\n`);
-
-/** Resolves with the exit code: 0 once stopped, 1 if it cannot start, 2 for bad arguments. */
-export async function bridge(args: string[]): Promise<number> {
-  try {
-    const options = parse(args);
-    if (!options) {
-      process.stdout.write(bridgeUsage);
-      return 0;
-    }
-    // Loaded late, so that the other commands start without a WebSocket server.
-    const { startBridge } = await import('../links/vmc-bridge.js');
-    const running = await startBridge({ ...options, onError: complain });
+export const define: CommandDefinition = (command) => {
+  const addOrigin = (origin: string, others: string[] = []) => [...others, origin];
+  command
+    .description('Relays blend shapes from a page on this computer to a VMC app, until you press Ctrl+C.')
+    .allowExcessArguments(false)
+    .option('--to <[host:]port>', 'Where the VMC app listens. Default 127.0.0.1:39539', toTarget)
+    .option('--port <port>', `The port for pages, on 127.0.0.1 only. Default ${BRIDGE_PORT}`, (text) =>
+      toPort('--port', text),
+    )
+    .option('--allow-origin <origin>', 'Let a site connect, as pages from localhost may. Can be repeated', addOrigin);
+  return async () => {
+    const { to, port, allowOrigin } = command.opts<{ to?: VmcTarget; port?: number; allowOrigin?: string[] }>();
+    const onError = (error: unknown) => new Terminal().print(`lipstream bridge: ${messageOf(error)}`);
+    const running = await startBridge({ to, port, allowOrigins: allowOrigin, onError });
     const stopped = interrupted();
     process.stdout.write(`Relaying ${running.url} to the VMC app at ${running.target}. Press Ctrl+C to stop.\n`);
     await stopped;
     await running.close();
     return 0;
-  } catch (error) {
-    complain(error);
-    if (error instanceof LipSyncError && error.code === 'link-failed') return 1;
-    process.stderr.write('Run "lipstream bridge --help" for the options.\n');
-    return 2;
-  }
-}
+  };
+};

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, openSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { mkdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import { LipSyncError, messageOf } from '../errors.js';
+import { dirname, join, resolve } from 'node:path';
+import { LipSyncError, messageOf } from '../core/errors.js';
 
 /** Stands for standard input, or standard output, where a path is expected. */
 export const STANDARD_STREAM = '-';
@@ -18,7 +18,7 @@ const FILE_PROBLEMS: Readonly<Record<string, string>> = {
   EROFS: 'the disk is read-only',
 };
 
-export function fileError(action: 'read' | 'write', path: string, cause: unknown): LipSyncError {
+export function accessError(action: 'read' | 'write', path: string, cause: unknown): LipSyncError {
   if (cause instanceof LipSyncError) return cause;
   const problem = FILE_PROBLEMS[(cause as NodeJS.ErrnoException).code ?? ''] ?? messageOf(cause);
   return new LipSyncError('invalid-file', `Cannot ${action} ${path}: ${problem}.`, { cause });
@@ -47,7 +47,7 @@ export async function readInput(path: string, maxBytes: number): Promise<Uint8Ar
     }
     return Buffer.concat(chunks);
   } catch (cause) {
-    throw fileError('read', path, cause);
+    throw accessError('read', path, cause);
   }
 }
 
@@ -62,7 +62,7 @@ async function fill(path: string, shownPath: string, content: FileContent, mode?
     try {
       return step();
     } catch (cause) {
-      throw fileError('write', shownPath, cause);
+      throw accessError('write', shownPath, cause);
     }
   };
   const file = attempt(() => openSync(path, 'w', mode));
@@ -77,8 +77,8 @@ async function fill(path: string, shownPath: string, content: FileContent, mode?
 
 /** Creates the folder and replaces `path` in one step, so a reader finds the old file or the new one, never a part. */
 export async function writeAtomically(path: string, content: FileContent): Promise<void> {
-  const failed = (cause: unknown) => Promise.reject(fileError('write', path, cause));
-  const existing = await stat(path).catch(() => undefined);
+  const failed = (cause: unknown) => Promise.reject(accessError('write', path, cause));
+  const existing = await statOf(path);
   // Renaming would replace a device or a pipe with a plain file.
   if (existing && !existing.isFile()) return fill(path, path, content);
   const target = existing ? await realpath(path).catch(failed) : path;
@@ -116,7 +116,14 @@ export async function identify(path: string): Promise<string> {
   return found?.ino ? `${found.dev}:${found.ino}` : resolve(path);
 }
 
-export function overwriteError(output: string): LipSyncError {
-  const message = `Writing ${basename(output)} would replace the input ${output}. Choose another output, or pass --overwrite.`;
-  return new LipSyncError('invalid-option', message);
+export const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
+
+/** Puts the path before whatever `parse` finds wrong. */
+export async function readFileAs<T>(path: string, maxBytes: number, parse: (bytes: Uint8Array) => T): Promise<T> {
+  const bytes = await readInput(path, maxBytes);
+  try {
+    return parse(bytes);
+  } catch (error) {
+    throw error instanceof LipSyncError ? new LipSyncError(error.code, `${path}: ${error.message}`) : error;
+  }
 }

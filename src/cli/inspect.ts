@@ -1,27 +1,14 @@
 import { open } from 'node:fs/promises';
-import { parseArgs } from 'node:util';
-import { LipSyncError } from '../errors.js';
+import { planAvatar } from '../avatars/detection/plan.js';
+import { readGltf } from '../avatars/gltf/file.js';
+import { readInventory } from '../avatars/gltf/inventory.js';
+import { LipSyncError, optionError } from '../core/errors.js';
+import { VISEMES } from '../core/visemes.js';
 import type { RigChoice, RigReport } from '../rigs/binding.js';
-import { readGltf } from '../rigs/gltf-file.js';
-import { readInventory } from '../rigs/gltf-inventory.js';
-import { parseMapping, resolveMapping } from '../rigs/parse-mapping.js';
-import { parseTuning } from '../rigs/parse-tuning.js';
-import { planAvatar } from '../rigs/plan.js';
-import type { PresetName } from '../rigs/presets/index.js';
-import { VISEMES } from '../visemes.js';
-import { fileError, readInput } from './files.js';
-
-export const inspectUsage = `Usage: lipstream inspect AVATAR... [options]
-
-Shows how each .vrm, .glb or .gltf avatar will speak: the rig found, what each
-viseme drives, and what is missing. Exits with 1 if any of them cannot speak.
-
-  --json             Print one JSON document instead
-  --mapping MAPPING  A preset's name or a mapping file, instead of detecting the rig
-  --tuning FILE      Apply a tuning file
-`;
-
-const MAX_SETTINGS_BYTES = 1 << 20;
+import { parseTuning } from '../rigs/files/parse-tuning.js';
+import { accessError, readFileAs } from './files.js';
+import { addRigOptions, type CommandDefinition, MAX_SETTINGS_BYTES, type RigFlags, readRig } from './flags.js';
+import { printable } from './terminal.js';
 
 type Result =
   | ({ file: string; canSpeak: true; kind: string } & RigReport)
@@ -45,22 +32,13 @@ async function readAvatar(path: string): Promise<object> {
 async function examine(file: string, choice: RigChoice): Promise<Result> {
   try {
     const gltf = await readAvatar(file).catch((error) => {
-      throw fileError('read', file, error);
+      throw accessError('read', file, error);
     });
     const inventory = readInventory(gltf as never);
     return { file, canSpeak: true, kind: inventory.kind, ...planAvatar(inventory, choice).report };
   } catch (error) {
     if (!(error instanceof LipSyncError)) throw error;
     return { file, canSpeak: false, error: { code: error.code, message: error.message } };
-  }
-}
-
-async function readSettings<T>(path: string, parse: (bytes: Uint8Array) => T): Promise<T> {
-  const bytes = await readInput(path, MAX_SETTINGS_BYTES);
-  try {
-    return parse(bytes);
-  } catch (error) {
-    throw error instanceof LipSyncError ? new LipSyncError(error.code, `${path}: ${error.message}`) : error;
   }
 }
 
@@ -84,30 +62,27 @@ function describe(result: Result): string[] {
   ];
 }
 
-/** Runs `lipstream inspect` and gives its exit status. */
-export async function inspect(args: string[]): Promise<number> {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: { json: { type: 'boolean' }, mapping: { type: 'string' }, tuning: { type: 'string' } },
-  });
-  if (positionals.length === 0) throw new LipSyncError('invalid-option', 'Name at least one .vrm, .glb or .gltf file.');
-  const choice: RigChoice = {};
-  if (values.mapping !== undefined) {
-    const isPath = /[./\\]/.test(values.mapping);
-    choice.mapping = isPath
-      ? await readSettings(values.mapping, parseMapping)
-      : resolveMapping(values.mapping as PresetName);
-  }
-  if (values.tuning !== undefined) choice.tuning = await readSettings(values.tuning, parseTuning);
-
+async function inspect(files: string[], flags: RigFlags & { json?: boolean; tuning?: string }): Promise<number> {
+  if (files.length === 0) throw optionError('Name at least one .vrm, .glb or .gltf file.');
+  const tuning =
+    flags.tuning === undefined ? undefined : await readFileAs(flags.tuning, MAX_SETTINGS_BYTES, parseTuning);
+  const choice = { mapping: await readRig(flags), tuning };
   const avatars: Result[] = [];
-  for (const file of positionals) avatars.push(await examine(file, choice));
-  // Names come from the file, and must not steer the terminal.
-  const plain = (result: Result) => describe(result).map((line) => line.replace(/\p{Cc}/gu, '?'));
-  const text = values.json
+  for (const file of files) avatars.push(await examine(file, choice));
+  const text = flags.json
     ? JSON.stringify({ format: 'lipstream.inspect', version: 1, avatars }, null, 2)
-    : avatars.map((result) => plain(result).join('\n')).join('\n\n');
+    : avatars.map((result) => describe(result).map(printable).join('\n')).join('\n\n');
   process.stdout.write(`${text}\n`);
   return avatars.every(({ canSpeak }) => canSpeak) ? 0 : 1;
 }
+
+export const define: CommandDefinition = (command) => {
+  addRigOptions(command)
+    .usage('AVATAR... [options]')
+    .description(
+      'Shows how each .vrm, .glb or .gltf avatar will speak: the rig found, what each viseme drives, and what is missing. Exits with 1 if any of them cannot speak.',
+    )
+    .option('--tuning <file>', 'Apply a tuning file')
+    .option('--json', 'Print one JSON document instead');
+  return () => inspect(command.args, command.opts());
+};

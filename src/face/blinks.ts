@@ -14,35 +14,35 @@ const DOUBLE_CHANCE = 0.1;
 export class Blinks {
   /** 0 is open and 1 shut. */
   closure = 0;
-  private readonly stream: number;
-  private startedAt = -10.5;
-  private pausedAt = -10.5;
-  private dueAt: number;
-  private count = 0;
-  private pauses = 0;
-  private wasSpeaking = false;
+  readonly #stream: number;
+  #startedAt = -10.5;
+  #pausedAt = -10.5;
+  #dueAt: number;
+  #count = 0;
+  #pauses = 0;
+  #wasSpeaking = false;
 
   constructor(stream: number) {
-    this.stream = stream;
-    this.dueAt = 0.4 + 3 * hash(stream, 0) * UNIT;
+    this.#stream = stream;
+    this.#dueAt = 0.4 + 3 * hash(stream, 0) * UNIT;
   }
 
   advance(clock: Clock, speaking: boolean): void {
     const { time } = clock;
-    while (this.dueAt <= time) this.startDueBlink();
-    if (this.wasSpeaking && !speaking) {
-      const wanted = hash(this.stream + 1, this.pauses++) * UNIT < PAUSE_CHANCE;
-      if (wanted && time - this.startedAt > REFRACTORY) this.startedAt = this.pausedAt = time;
+    while (this.#dueAt <= time) this.#startDueBlink();
+    if (this.#wasSpeaking && !speaking) {
+      const wanted = hash(this.#stream + 1, this.#pauses++) * UNIT < PAUSE_CHANCE;
+      if (wanted && time - this.#startedAt > REFRACTORY) this.#startedAt = this.#pausedAt = time;
     }
-    this.wasSpeaking = speaking;
-    const age = time - this.startedAt;
+    this.#wasSpeaking = speaking;
+    const age = time - this.#startedAt;
     this.closure = ease(Math.min(age / CLOSING, (LENGTH - age) / OPENNESS));
   }
 
-  private startDueBlink(): void {
-    if (this.dueAt - this.pausedAt > REFRACTORY) this.startedAt = this.dueAt;
-    const draw = hash(this.stream, ++this.count) * UNIT;
+  #startDueBlink(): void {
+    if (this.#dueAt - this.#pausedAt > REFRACTORY) this.#startedAt = this.#dueAt;
+    const draw = hash(this.#stream, ++this.#count) * UNIT;
     // Gaps between real blinks are skewed: most are short and a few are long.
-    this.dueAt += draw < DOUBLE_CHANCE ? LENGTH + 0.06 : 1.4 + 2.6 * draw + 4.5 * draw ** 4;
+    this.#dueAt += draw < DOUBLE_CHANCE ? LENGTH + 0.06 : 1.4 + 2.6 * draw + 4.5 * draw ** 4;
   }
 }

@@ -1,14 +1,15 @@
-import { checkOneOf, checkRange } from '../checks.js';
-import { EMOTIONS, type Emotion, FACE_CHANNELS } from './face-pose.js';
+import { checkOneOf, checkRange } from '../core/checks.js';
+import { EMOTIONS, type Emotion, FACE_CHANNELS } from '../core/face-pose.js';
+import type { Milliseconds } from '../core/units.js';
 import { type Clock, Followers } from './motion.js';
 
 export interface EmoteOptions {
   /** From 0 to 1. Default 1. */
   strength?: number | undefined;
   /** How long it stays once it has blended in. Default: until the next emotion. */
-  lingerMs?: number | undefined;
+  lingerMs?: Milliseconds | undefined;
   /** How long it takes to blend in and out, 200 to 10000 ms. Default 400. */
-  blendMs?: number | undefined;
+  blendMs?: Milliseconds | undefined;
 }
 
 export const EMOTION_NAMES = ['neutral', ...EMOTIONS] as const;
@@ -33,32 +34,32 @@ export const EMOTION_ROLL = Float32Array.of(0.03, -0.03, 0, 0, 0.05);
 
 /** One emotion at a time, blending from wherever the face is. */
 export class Emotions {
-  private readonly followers = new Followers(EMOTIONS.length, 0.4);
-  private readonly step: Clock = { time: 0, delta: 0 };
-  private remaining = Number.POSITIVE_INFINITY;
-  readonly weights = this.followers.values;
+  readonly #followers = new Followers(EMOTIONS.length, 0.4);
+  readonly #step: Clock = { time: 0, delta: 0 };
+  #remaining = Number.POSITIVE_INFINITY;
+  readonly weights = this.#followers.values;
 
   set(emotion: Emotion | 'neutral', options: EmoteOptions): void {
     const index = EMOTION_NAMES.indexOf(checkOneOf('The emotion', emotion, EMOTION_NAMES)) - 1;
     const strength = checkRange('strength', options.strength ?? 1, 0, 1);
     const lingerMs = checkRange('lingerMs', options.lingerMs ?? Number.POSITIVE_INFINITY, 0, Number.POSITIVE_INFINITY);
     const blendMs = checkRange('blendMs', options.blendMs ?? 400, 200, 10_000);
-    this.followers.targets.fill(0);
-    if (index >= 0) this.followers.targets[index] = strength;
-    this.followers.settleTime = blendMs / 1000;
-    this.remaining = (blendMs + lingerMs) / 1000;
+    this.#followers.targets.fill(0);
+    if (index >= 0) this.#followers.targets[index] = strength;
+    this.#followers.settleTime = blendMs / 1000;
+    this.#remaining = (blendMs + lingerMs) / 1000;
   }
 
   advance(clock: Clock): void {
-    const { followers, step } = this;
-    step.delta = Math.min(clock.delta, this.remaining);
-    followers.advance(step);
-    this.remaining -= step.delta;
-    if (this.remaining > 0) return;
+    const step = this.#step;
+    step.delta = Math.min(clock.delta, this.#remaining);
+    this.#followers.advance(step);
+    this.#remaining -= step.delta;
+    if (this.#remaining > 0) return;
     // The linger time ended within this frame: the rest of the frame already blends out.
-    this.remaining = Number.POSITIVE_INFINITY;
-    followers.targets.fill(0);
+    this.#remaining = Number.POSITIVE_INFINITY;
+    this.#followers.targets.fill(0);
     step.delta = clock.delta - step.delta;
-    followers.advance(step);
+    this.#followers.advance(step);
   }
 }

@@ -1,8 +1,8 @@
-import { checkOneOf, checkRange } from '../checks.js';
-import { LipSyncError } from '../errors.js';
-import type { Tier } from '../live/types.js';
-import { FACE_LAYERS, type FaceLayer } from './face-pose.js';
-import { TIERS } from './tiers.js';
+import { checkOneOf, checkRange } from '../core/checks.js';
+import { optionError } from '../core/errors.js';
+import { FACE_LAYERS, type FaceLayer } from '../core/face-pose.js';
+import type { Tier } from '../core/tiers.js';
+import { TIERS } from '../core/tiers.js';
 
 export interface FaceSettings {
   /** Below `full`, every layer fades out and only speech is left. Default `full`. */
@@ -22,7 +22,7 @@ const DEFAULTS: ResolvedSettings = { tier: 'full', mask: [], idle: 1, emphasis: 
 export function resolveSettings(settings: FaceSettings, base = DEFAULTS): ResolvedSettings {
   const mask = settings.mask ?? base.mask;
   if (!Array.isArray(mask)) {
-    throw new LipSyncError('invalid-option', `mask must be an array of layers, such as ['blink', 'gaze'].`);
+    throw optionError(`mask must be an array of layers, such as ['blink', 'gaze'].`);
   }
   return {
     tier: checkOneOf('tier', settings.tier ?? base.tier, TIERS),

@@ -1,11 +1,5 @@
-import { ARTICULATOR_COUNT, CONTACT, mouthOfVisemes, ROUNDING } from '../articulators.js';
-import { checkRange } from '../checks.js';
-import type { Tier } from '../live/types.js';
-import { checkPose, finishPose, ownMouth, type Pose } from '../pose.js';
-import { SIL, VISEME_COUNT } from '../visemes.js';
-import { Blinks } from './blinks.js';
-import { Darts } from './darts.js';
-import { EMOTION_CHANNELS, EMOTION_PITCH, EMOTION_ROLL, type EmoteOptions, Emotions } from './emotions.js';
+import { ARTICULATOR_COUNT, CONTACT, mouthOfVisemes, ROUNDING } from '../core/articulators.js';
+import { checkRange } from '../core/checks.js';
 import {
   CHANNEL,
   CHANNEL_LAYERS,
@@ -14,7 +8,14 @@ import {
   FACE_LAYERS,
   type FacePose,
   FULL_GAZE,
-} from './face-pose.js';
+} from '../core/face-pose.js';
+import { checkPose, finishPose, ownMouth, type Pose } from '../core/pose.js';
+import type { Tier } from '../core/tiers.js';
+import type { Seconds } from '../core/units.js';
+import { SIL, VISEME_COUNT } from '../core/visemes.js';
+import { Blinks } from './blinks.js';
+import { Darts } from './darts.js';
+import { EMOTION_CHANNELS, EMOTION_PITCH, EMOTION_ROLL, type EmoteOptions, Emotions } from './emotions.js';
 import { type FaceSettings, type ResolvedSettings, resolveSettings } from './face-settings.js';
 import { EMOTION, EMPHASIS, Fades, GAZE, HEAD, IDLE } from './fades.js';
 import { type Clock, Drift, hash } from './motion.js';
@@ -32,7 +33,7 @@ export interface Face {
    * Moves on by `deltaSeconds` (default: the time since the last call) and lays the face over `pose`.
    * The result is reused.
    */
-  update(pose: Pose, deltaSeconds?: number): FacePose;
+  update(pose: Pose, deltaSeconds?: Seconds): FacePose;
   /** Blends to an emotion from wherever the face is, even from the middle of another blend. */
   emote(emotion: Emotion | 'neutral', options?: EmoteOptions): void;
   /** Fades to the settings given and keeps the rest. */
@@ -49,79 +50,81 @@ const [YAW, PITCH, ROLL, SWAY, BROW, BROW_SIDE, GESTURE, TILT] = [0, 1, 2, 3, 4,
 const DRIFT_PERIODS = [3.1, 2.3, 3.7, 0.9, 1.9, 2.9, 1.3, 1.1];
 
 class LivingFace implements Face {
-  private readonly pose = createRestFacePose();
-  private readonly clock: Clock = { time: 0, delta: 0 };
-  private readonly fades = new Fades();
-  private readonly emotions = new Emotions();
-  private readonly stress = new Stress();
-  private readonly blinks: Blinks;
-  private readonly darts: Darts;
-  private readonly drift: Drift;
-  private settings: ResolvedSettings;
-  private updatedAt = Number.NaN;
-  private started = false;
+  readonly #pose = createRestFacePose();
+  readonly #clock: Clock = { time: 0, delta: 0 };
+  readonly #fades = new Fades();
+  readonly #emotions = new Emotions();
+  readonly #stress = new Stress();
+  readonly #blinks: Blinks;
+  readonly #darts: Darts;
+  readonly #drift: Drift;
+  #settings: ResolvedSettings;
+  #updatedAt = Number.NaN;
+  #started = false;
 
   constructor(options: FaceOptions) {
     const seed = checkRange('seed', options.seed ?? Math.random(), 0, Number.MAX_SAFE_INTEGER);
     const stream = [...String(seed)].reduce((bits, digit) => hash(bits, digit.charCodeAt(0)), 0);
-    this.blinks = new Blinks(hash(stream, 0));
-    this.darts = new Darts(hash(stream, 1));
-    this.drift = new Drift(hash(stream, 2), DRIFT_PERIODS);
-    this.settings = resolveSettings(options);
-    this.fades.aim(this.settings, true);
+    this.#blinks = new Blinks(hash(stream, 0));
+    this.#darts = new Darts(hash(stream, 1));
+    this.#drift = new Drift(hash(stream, 2), DRIFT_PERIODS);
+    this.#settings = resolveSettings(options);
+    this.#fades.aim(this.#settings, true);
   }
 
   get tier(): Tier {
-    return this.settings.tier;
+    return this.#settings.tier;
   }
 
   configure(settings: FaceSettings): void {
-    this.settings = resolveSettings(settings, this.settings);
-    this.fades.aim(this.settings, !this.started);
+    this.#settings = resolveSettings(settings, this.#settings);
+    this.#fades.aim(this.#settings, !this.#started);
   }
 
   emote(emotion: Emotion | 'neutral', options: EmoteOptions = {}): void {
-    this.emotions.set(emotion, options);
+    this.#emotions.set(emotion, options);
   }
 
-  update(speech: Pose, deltaSeconds?: number): FacePose {
+  update(speech: Pose, deltaSeconds?: Seconds): FacePose {
     checkPose(speech);
-    const { clock, pose } = this;
-    if (deltaSeconds === undefined) this.readWallClock();
+    const clock = this.#clock;
+    const pose = this.#pose;
+    if (deltaSeconds === undefined) this.#readWallClock();
     else if (Number.isFinite(deltaSeconds)) clock.delta = deltaSeconds;
     else checkRange('deltaSeconds', deltaSeconds, 0, MAX_DELTA);
     clock.delta = Math.max(0, Math.min(MAX_DELTA, clock.delta));
     clock.time += clock.delta;
-    this.started = true;
+    this.#started = true;
 
-    this.copySpeech(speech);
-    this.fades.advance(clock, pose.masked);
-    this.emotions.advance(clock);
-    this.stress.advance(clock, pose);
-    if (this.fades.still) return pose;
-    this.blinks.advance(clock, pose.speaking);
-    this.darts.advance(clock);
-    this.drift.advance(clock);
+    this.#copySpeech(speech);
+    this.#fades.advance(clock, pose.masked);
+    this.#emotions.advance(clock);
+    this.#stress.advance(clock, pose);
+    if (this.#fades.still) return pose;
+    this.#blinks.advance(clock, pose.speaking);
+    this.#darts.advance(clock);
+    this.#drift.advance(clock);
 
-    this.showEmotions();
-    this.yieldToSpeech();
-    this.moveBrows();
-    this.moveHead();
-    this.moveEyes();
+    this.#showEmotions();
+    this.#yieldToSpeech();
+    this.#moveBrows();
+    this.#moveHead();
+    this.#moveEyes();
     const { channels } = pose;
-    for (let i = 0; i < channels.length; i++) channels[i] = Math.min(1, channels[i]) * this.fades.gains[LAYER_INDEX[i]];
+    for (let i = 0; i < channels.length; i++)
+      channels[i] = Math.min(1, channels[i]) * this.#fades.gains[LAYER_INDEX[i]];
     return pose;
   }
 
-  private readWallClock(): void {
+  #readWallClock(): void {
     const now = performance.now();
-    this.clock.delta = (now - this.updatedAt) / 1000 || 0;
-    this.updatedAt = now;
+    this.#clock.delta = (now - this.#updatedAt) / 1000 || 0;
+    this.#updatedAt = now;
   }
 
   /** Clamped, because one NaN in a hand-made pose would stay in the followers for good. */
-  private copySpeech(speech: Pose): void {
-    const { pose } = this;
+  #copySpeech(speech: Pose): void {
+    const pose = this.#pose;
     const mouth = ownMouth(speech);
     for (let i = 0; i < VISEME_COUNT; i++) pose.visemes[i] = speech.visemes[i] > 0 ? Math.min(1, speech.visemes[i]) : 0;
     if (mouth) for (let a = 0; a < ARTICULATOR_COUNT; a++) pose.mouth[a] = mouth[a] > 0 ? Math.min(1, mouth[a]) : 0;
@@ -133,35 +136,35 @@ class LivingFace implements Face {
     pose.word = speech.word;
   }
 
-  private showEmotions(): void {
-    const { channels, emotions } = this.pose;
+  #showEmotions(): void {
+    const { channels, emotions } = this.#pose;
     channels.fill(0);
     for (let e = 0; e < emotions.length; e++) {
-      emotions[e] = this.emotions.weights[e] * this.fades.gains[EMOTION];
+      emotions[e] = this.#emotions.weights[e] * this.#fades.gains[EMOTION];
       if (emotions[e] === 0) continue;
       const look = EMOTION_CHANNELS[e];
       for (let i = 0; i < channels.length; i++) channels[i] += emotions[e] * look[i];
     }
   }
 
-  private yieldToSpeech(): void {
-    const { channels, visemes, mouth, coarticulation } = this.pose;
+  #yieldToSpeech(): void {
+    const { channels, visemes, mouth, coarticulation } = this.#pose;
     let claimed = 0;
     for (let i = 0; i < VISEME_COUNT; i++) claimed += visemes[i] * MOUTH_CLAIM[i];
     if (coarticulation > 0) claimed = Math.max(claimed, mouth[CONTACT], mouth[ROUNDING]);
-    const talk = this.stress.talk.values[0];
+    const talk = this.#stress.talk.values[0];
     // A smile that came all the way back between syllables would flutter.
     const room = Math.max(0, 1 - claimed) * (1 - 0.2 * talk);
     for (let i = CHANNEL.mouthSmileLeft; i <= CHANNEL.mouthFrownRight; i++) channels[i] *= room;
     channels[CHANNEL.jawOpen] *= visemes[SIL] * visemes[SIL] * (1 - talk);
   }
 
-  private moveBrows(): void {
-    const { channels } = this.pose;
-    const { gains } = this.fades;
-    const drift = this.drift.values;
+  #moveBrows(): void {
+    const { channels } = this.#pose;
+    const { gains } = this.#fades;
+    const drift = this.#drift.values;
     // Speakers mark some stresses with the brows and others with the head; GESTURE shifts between them.
-    const stress = gains[EMPHASIS] * this.stress.lift.values[0] * (0.6 + 0.35 * drift[GESTURE]);
+    const stress = gains[EMPHASIS] * this.#stress.lift.values[0] * (0.6 + 0.35 * drift[GESTURE]);
     const lift = (stress + gains[IDLE] * 0.12 * Math.max(0, drift[BROW])) * (1 - channels[CHANNEL.browDownLeft]);
     const side = gains[IDLE] * 0.09 * drift[BROW_SIDE];
     channels[CHANNEL.browInnerUp] += 0.7 * lift;
@@ -169,13 +172,13 @@ class LivingFace implements Face {
     channels[CHANNEL.browOuterUpRight] += lift + Math.max(0, -side);
   }
 
-  private moveHead(): void {
-    const { head, emotions } = this.pose;
-    const { gains } = this.fades;
-    const drift = this.drift.values;
-    const nod = gains[EMPHASIS] * this.stress.nod.values[0];
-    const sway = gains[EMPHASIS] * this.stress.talk.values[0] * drift[SWAY];
-    const breath = Math.sin(1.5 * this.clock.time);
+  #moveHead(): void {
+    const { head, emotions } = this.#pose;
+    const { gains } = this.#fades;
+    const drift = this.#drift.values;
+    const nod = gains[EMPHASIS] * this.#stress.nod.values[0];
+    const sway = gains[EMPHASIS] * this.#stress.talk.values[0] * drift[SWAY];
+    const breath = Math.sin(1.5 * this.#clock.time);
     let pitch = gains[IDLE] * (0.025 * drift[PITCH] + 0.008 * breath) - nod * (0.1 - 0.04 * drift[GESTURE]);
     let roll = gains[IDLE] * 0.035 * drift[ROLL] + 0.04 * nod * drift[TILT];
     for (let e = 0; e < emotions.length; e++) {
@@ -187,10 +190,10 @@ class LivingFace implements Face {
     head.roll = gains[HEAD] * roll;
   }
 
-  private moveEyes(): void {
-    const { channels, gaze, head } = this.pose;
-    const { gains } = this.fades;
-    const { closure } = this.blinks;
+  #moveEyes(): void {
+    const { channels, gaze, head } = this.#pose;
+    const { gains } = this.#fades;
+    const { closure } = this.#blinks;
     for (let side = 0; side < 2; side++) {
       channels[CHANNEL.eyeBlinkLeft + side] += closure * (1 - channels[CHANNEL.eyeBlinkLeft + side]);
       // Shapes add up on a mesh: a squint on top of a blink would push the lids through each other.
@@ -198,8 +201,8 @@ class LivingFace implements Face {
       channels[CHANNEL.eyeWideLeft + side] *= 1 - closure;
     }
     // The eyes turn against the head, and so stay on the listener.
-    const yaw = gains[IDLE] * this.darts.yaw - 0.8 * head.yaw;
-    const pitch = gains[IDLE] * this.darts.pitch - 0.8 * head.pitch;
+    const yaw = gains[IDLE] * this.#darts.yaw - 0.8 * head.yaw;
+    const pitch = gains[IDLE] * this.#darts.pitch - 0.8 * head.pitch;
     gaze.yaw = gains[GAZE] * yaw;
     gaze.pitch = gains[GAZE] * pitch;
     channels[CHANNEL.eyeLookUpLeft] = channels[CHANNEL.eyeLookUpRight] = Math.max(0, pitch / FULL_GAZE);

@@ -1,4 +1,4 @@
-import { FACE_LAYERS, type FacePose } from './face-pose.js';
+import { FACE_LAYERS, type FacePose } from '../core/face-pose.js';
 import type { ResolvedSettings } from './face-settings.js';
 import { type Clock, ease } from './motion.js';
 
@@ -16,24 +16,33 @@ const FADE_SECONDS = 0.4;
 /** Carries masks, tiers and amounts to their new values gradually. */
 export class Fades {
   readonly gains = new Float64Array(EMPHASIS + 1);
-  private readonly targets = new Float64Array(EMPHASIS + 1);
-  private readonly ramps = new Float64Array(EMPHASIS + 1);
-  private readonly faded = new Uint8Array(FACE_LAYERS.length);
+  readonly #targets = new Float64Array(EMPHASIS + 1);
+  readonly #ramps = new Float64Array(EMPHASIS + 1);
+  readonly #faded = new Uint8Array(FACE_LAYERS.length);
   /** True while every layer is off. */
   still = false;
 
   aim({ tier, mask, idle, emphasis }: ResolvedSettings, atOnce: boolean): void {
-    this.targets.set([...FACE_LAYERS.map((layer) => Number(tier === 'full' && !mask.includes(layer))), idle, emphasis]);
-    if (atOnce) this.ramps.set(this.targets);
+    this.#targets.set([
+      ...FACE_LAYERS.map((layer) => Number(tier === 'full' && !mask.includes(layer))),
+      idle,
+      emphasis,
+    ]);
+    if (atOnce) this.#ramps.set(this.#targets);
   }
 
   advance(clock: Clock, masked: FacePose['masked']): void {
-    const { gains, targets, ramps, faded } = this;
+    const { gains } = this;
+    const ramps = this.#ramps;
+    const faded = this.#faded;
     const step = clock.delta / FADE_SECONDS;
     this.still = true;
     for (let i = 0; i < ramps.length; i++) {
       const before = ramps[i];
-      ramps[i] = targets[i] > before ? Math.min(targets[i], before + step) : Math.max(targets[i], before - step);
+      ramps[i] =
+        this.#targets[i] > before
+          ? Math.min(this.#targets[i], before + step)
+          : Math.max(this.#targets[i], before - step);
       gains[i] = i < IDLE ? ease(ramps[i]) : ramps[i];
       if (i >= IDLE) continue;
       // One frame late, so that a binding writes the zeros before it lets go.

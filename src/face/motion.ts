@@ -1,6 +1,8 @@
+import type { Seconds } from '../core/units.js';
+
 /** Seconds. It travels as an object because a fraction passed to a function may be boxed, which allocates. */
 export interface Clock {
-  time: number;
+  time: Seconds;
   delta: number;
 }
 
@@ -27,28 +29,28 @@ export function hash(stream: number, index: number): number {
 export class Followers {
   readonly targets: Float64Array;
   readonly values: Float64Array;
-  private readonly leads: Float64Array;
+  readonly #leads: Float64Array;
   /** Seconds to cover 95% of a step. */
   settleTime: number;
 
   constructor(count: number, settleTime: number) {
     this.targets = new Float64Array(count);
     this.values = new Float64Array(count);
-    this.leads = new Float64Array(count);
+    this.#leads = new Float64Array(count);
     this.settleTime = settleTime;
   }
 
   advance(clock: Clock): void {
-    const { targets, values, leads } = this;
+    const { targets, values } = this;
     const turns = (4.75 * clock.delta) / this.settleTime;
     const decay = Math.exp(-turns);
     for (let i = 0; i < values.length; i++) {
-      const lead = leads[i] - targets[i];
+      const lead = this.#leads[i] - targets[i];
       const gap = (values[i] - targets[i] + lead * turns) * decay;
       // Arriving exactly keeps denormal numbers, which are slow, out of the sums.
       const arrived = Math.abs(gap) + Math.abs(lead) < 1e-7;
       values[i] = targets[i] + (arrived ? 0 : gap);
-      leads[i] = targets[i] + (arrived ? 0 : lead * decay);
+      this.#leads[i] = targets[i] + (arrived ? 0 : lead * decay);
     }
   }
 }
@@ -56,23 +58,23 @@ export class Followers {
 /** Smooth noise from -1 to 1: one curve for each period given, in seconds. */
 export class Drift {
   readonly values: Float64Array;
-  private readonly periods: Float64Array;
-  private readonly stream: number;
+  readonly #periods: Float64Array;
+  readonly #stream: number;
 
   constructor(stream: number, periods: readonly number[]) {
-    this.stream = stream;
-    this.periods = Float64Array.from(periods);
+    this.#stream = stream;
+    this.#periods = Float64Array.from(periods);
     this.values = new Float64Array(periods.length);
   }
 
   advance(clock: Clock): void {
     for (let i = 0; i < this.values.length; i++) {
-      const position = clock.time / this.periods[i];
+      const position = clock.time / this.#periods[i];
       const knot = position | 0;
       const part = position - knot;
       // Every curve starts from 0, so a face starts from rest.
-      const from = knot === 0 ? 0.5 : hash(this.stream + i, knot) * UNIT;
-      const to = hash(this.stream + i, knot + 1) * UNIT;
+      const from = knot === 0 ? 0.5 : hash(this.#stream + i, knot) * UNIT;
+      const to = hash(this.#stream + i, knot + 1) * UNIT;
       this.values[i] = 2 * (from + (to - from) * part * part * (3 - 2 * part)) - 1;
     }
   }

@@ -1,5 +1,5 @@
-import type { Pose } from '../pose.js';
-import { OPENNESS, VISEME_COUNT } from '../visemes.js';
+import type { Pose } from '../core/pose.js';
+import { OPENNESS, VISEME_COUNT } from '../core/visemes.js';
 import { type Clock, ease, Followers } from './motion.js';
 
 /** Seconds over which the speaker's usual loudness is learnt. */
@@ -16,10 +16,10 @@ export class Stress {
   /** Follows `speaking`. */
   readonly talk = new Followers(1, 0.6);
   /** The weighted sum of levels, the sum of the weights, and the last frame's stress. */
-  private readonly state = new Float64Array(3);
+  readonly #state = new Float64Array(3);
 
   advance(clock: Clock, pose: Pose): void {
-    const { state } = this;
+    const state = this.#state;
     let opening = 0;
     if (pose.speaking) for (let i = 0; i < VISEME_COUNT; i++) opening += pose.visemes[i] * OPENNESS[i];
     const weight = opening * opening;

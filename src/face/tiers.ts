@@ -1,7 +1,6 @@
-import { checkOneOf, checkRange } from '../checks.js';
-import type { Tier } from '../live/types.js';
-
-export const TIERS: readonly Tier[] = ['full', 'mouth', 'jaw'];
+import { checkOneOf, checkRange } from '../core/checks.js';
+import type { Tier } from '../core/tiers.js';
+import { TIERS } from '../core/tiers.js';
 
 /** In your scene's own unit. */
 export interface TierDistances {

@@ -1,4 +1,4 @@
-import type { Message } from './channel.js';
+import type { Message } from './message-socket.js';
 import type { Shapes } from './vmc-shapes.js';
 
 // The bridge sends GREETING once. The page then sends `{ version, shapes: { name: value } }` for each frame.

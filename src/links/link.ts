@@ -1,6 +1,6 @@
-import { checkRange } from '../checks.js';
-import { LipSyncError, messageOf } from '../errors.js';
-import type { Pose } from '../pose.js';
+import { checkRange } from '../core/checks.js';
+import { LipSyncError, messageOf, optionError } from '../core/errors.js';
+import type { Pose } from '../core/pose.js';
 import { startTicker } from './ticker.js';
 
 /** A voice, a track player, or a function such as `() => face.update(lips.sample())`. */
@@ -31,22 +31,19 @@ export function linkError(message: string, cause?: unknown): LipSyncError {
 /** What every link has: a status, error reports that do not repeat, and the frame timer. */
 export class LinkState {
   status: LinkStatus = 'connecting';
-  private readonly sample: () => Pose;
-  private readonly fps: number;
-  private readonly options: LinkOptions;
-  private lastReport = '';
-  private stopTicker: (() => void) | undefined;
+  readonly #sample: () => Pose;
+  readonly #fps: number;
+  readonly #options: LinkOptions;
+  #lastReport = '';
+  #stopTicker: (() => void) | undefined;
 
   constructor(source: PoseSource, options: LinkOptions) {
     if (typeof source !== 'function' && typeof source?.sample !== 'function') {
-      throw new LipSyncError(
-        'invalid-option',
-        'A link needs a source first: a voice, a track player, or a function that returns a pose.',
-      );
+      throw optionError('A link needs a source first: a voice, a track player, or a function that returns a pose.');
     }
-    this.sample = typeof source === 'function' ? source : () => source.sample();
-    this.fps = checkRange('fps', options.fps ?? 60, 10, 120);
-    this.options = options;
+    this.#sample = typeof source === 'function' ? source : () => source.sample();
+    this.#fps = checkRange('fps', options.fps ?? 60, 10, 120);
+    this.#options = options;
   }
 
   get ended(): boolean {
@@ -56,23 +53,23 @@ export class LinkState {
   set(status: LinkStatus): void {
     if (this.ended || status === this.status) return;
     this.status = status;
-    if (status === 'connected') this.lastReport = '';
-    if (this.ended) this.stopTicker?.();
-    this.options.onStatus?.(status);
+    if (status === 'connected') this.#lastReport = '';
+    if (this.ended) this.#stopTicker?.();
+    this.#options.onStatus?.(status);
   }
 
   report(error: LipSyncError): void {
-    if (error.message === this.lastReport) return;
-    this.lastReport = error.message;
-    (this.options.onError ?? console.warn)(error);
+    if (error.message === this.#lastReport) return;
+    this.#lastReport = error.message;
+    (this.#options.onError ?? console.warn)(error);
   }
 
   startSending(send: (pose: Pose) => void): void {
     if (this.ended) return;
-    this.stopTicker = startTicker(1000 / this.fps, () => {
+    this.#stopTicker = startTicker(1000 / this.#fps, () => {
       if (this.status !== 'connected') return;
       try {
-        send(this.sample());
+        send(this.#sample());
       } catch (error) {
         this.report(linkError(`A frame was skipped, because the link's source failed: ${messageOf(error)}`, error));
       }

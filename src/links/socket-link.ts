@@ -1,7 +1,8 @@
-import { LipSyncError, messageOf } from '../errors.js';
-import type { Pose } from '../pose.js';
-import { Channel, loadWebSocket } from './channel.js';
-import { type Link, type LinkOptions, type LinkState, linkError } from './link.js';
+import { asOurs, LipSyncError, messageOf } from '../core/errors.js';
+import type { Pose } from '../core/pose.js';
+import type { Milliseconds } from '../core/units.js';
+import type { Link, LinkOptions, LinkState } from './link.js';
+import { loadWebSocket, MessageSocket } from './message-socket.js';
 
 export interface SocketLinkOptions extends LinkOptions {
   /** Keeps trying until the other app is there. By default a first attempt that fails rejects. */
@@ -26,7 +27,7 @@ export interface Session {
 export interface Protocol {
   readonly url: string;
   /** Called as soon as the connection is being opened. */
-  start(channel: Channel): Promise<Session>;
+  start(socket: MessageSocket): Promise<Session>;
 }
 
 export const ANSWER_WAIT_MS = 10_000;
@@ -38,7 +39,7 @@ export async function openSocketLink(state: LinkState, protocol: Protocol, optio
   const { signal } = options;
   const Socket = await loadWebSocket();
   signal?.throwIfAborted();
-  let channel: Channel | undefined;
+  let socket: MessageSocket | undefined;
   let session: Session | undefined;
   let wake = () => {};
 
@@ -48,18 +49,18 @@ export async function openSocketLink(state: LinkState, protocol: Protocol, optio
     session = undefined;
     state.set(status);
     wake();
-    await channel?.close();
+    await socket?.close();
   }
   const close = () => end('closed');
   signal?.addEventListener('abort', close);
 
   async function attempt(): Promise<void> {
     try {
-      channel = new Channel(new Socket(protocol.url));
+      socket = new MessageSocket(new Socket(protocol.url));
     } catch (error) {
       throw new Refusal(`This page may not open ${protocol.url}: ${messageOf(error)}`);
     }
-    const started = await protocol.start(channel);
+    const started = await protocol.start(socket);
     if (!state.ended) session = started;
   }
 
@@ -68,9 +69,9 @@ export async function openSocketLink(state: LinkState, protocol: Protocol, optio
       try {
         return await attempt();
       } catch (cause) {
-        await channel?.close();
+        await socket?.close();
         if (state.ended) return;
-        const error = cause instanceof LipSyncError ? cause : linkError(messageOf(cause), cause);
+        const error = asOurs(cause, 'link-failed');
         if (!keepTrying || error instanceof Refusal) {
           await end('failed');
           throw error;
@@ -82,7 +83,7 @@ export async function openSocketLink(state: LinkState, protocol: Protocol, optio
     }
   }
 
-  function sleep(ms: number): Promise<void> {
+  function sleep(ms: Milliseconds): Promise<void> {
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, state.ended ? 0 : ms);
       wake = () => {
@@ -95,7 +96,7 @@ export async function openSocketLink(state: LinkState, protocol: Protocol, optio
   async function stayConnected(): Promise<void> {
     while (!state.ended) {
       state.set('connected');
-      await channel?.closed;
+      await socket?.closed;
       session = undefined;
       state.set('connecting');
       await sleep(FIRST_RETRY_MS);
@@ -106,7 +107,7 @@ export async function openSocketLink(state: LinkState, protocol: Protocol, optio
   await connect(options.wait ?? false);
   signal?.throwIfAborted();
   stayConnected().catch((error) => state.report(error));
-  state.startSending((pose) => channel?.busy || session?.send(pose));
+  state.startSending((pose) => socket?.busy || session?.send(pose));
   return {
     get status() {
       return state.status;

@@ -1,8 +1,10 @@
+import type { Milliseconds } from '../core/units.js';
+
 /**
  * Calls `tick` every `ms` until the returned function is called. A streamer's page is usually hidden, where
  * animation frames stop and timers slow to one a second, so the timer runs in a worker where one is allowed.
  */
-export function startTicker(ms: number, tick: () => void): () => void {
+export function startTicker(ms: Milliseconds, tick: () => void): () => void {
   const timer = setInterval(tick, ms);
   let worker: Worker | undefined;
   let url = '';

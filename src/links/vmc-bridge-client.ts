@@ -1,8 +1,8 @@
-import { LipSyncError } from '../errors.js';
-import { createRestPose } from '../pose.js';
+import { LipSyncError } from '../core/errors.js';
+import { createRestPose } from '../core/pose.js';
 import { BRIDGE_PORT, FRAME_RULE, GREETING, isSendable, writeFrame } from './bridge-protocol.js';
-import { type Channel, checkSocketUrl, type Message } from './channel.js';
 import { type Link, LinkState, linkError, type PoseSource } from './link.js';
+import { checkSocketUrl, type Message, type MessageSocket } from './message-socket.js';
 import { ANSWER_WAIT_MS, openSocketLink, Refusal, type Session, type SocketLinkOptions } from './socket-link.js';
 import { createShapeMap, type VmcShapeOptions } from './vmc-shapes.js';
 
@@ -20,11 +20,11 @@ export async function connectVmcBridge(source: PoseSource, options: VmcBridgeOpt
     throw new LipSyncError('limit-exceeded', `This rig cannot cross the bridge. ${FRAME_RULE}`);
   }
 
-  async function start(channel: Channel): Promise<Session> {
+  async function start(socket: MessageSocket): Promise<Session> {
     const first = new Promise<Message>((resolve) => {
-      channel.onMessage = resolve;
+      socket.onMessage = resolve;
     });
-    const greeting = await channel.within(ANSWER_WAIT_MS, first);
+    const greeting = await socket.within(ANSWER_WAIT_MS, first);
     if (greeting?.bridge !== GREETING.bridge) {
       // A browser does not tell a refused page from an absent server.
       const flag = globalThis.location ? ` --allow-origin ${location.origin}` : '';
@@ -34,7 +34,7 @@ export async function connectVmcBridge(source: PoseSource, options: VmcBridgeOpt
       throw new Refusal(`The bridge at ${url} is from another version of lipstream. Use one version for both.`);
     }
     // The bridge itself rests the mouth when a page leaves.
-    return { send: (pose) => channel.send(writeFrame(shapesOf(pose))), rest() {} };
+    return { send: (pose) => socket.send(writeFrame(shapesOf(pose))), rest() {} };
   }
 
   return openSocketLink(state, { url, start }, options);

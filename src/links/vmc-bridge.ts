@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { LipSyncError, messageOf } from '../errors.js';
+import { type LipSyncError, messageOf, optionError } from '../core/errors.js';
+import { parseMessage } from '../io/json.js';
 import { BRIDGE_PORT, FRAME_RULE, GREETING, MAX_FRAME_BYTES, readFrame } from './bridge-protocol.js';
-import { parseMessage } from './channel.js';
 import { linkError } from './link.js';
 import { checkPort, openVmcSender, type VmcTarget } from './vmc.js';
 
@@ -39,10 +39,7 @@ function toOrigin(text: string): string {
     const { protocol, host } = new URL(text);
     if (host) return `${protocol}//${host}`;
   }
-  throw new LipSyncError(
-    'invalid-option',
-    `An allowed origin must be one site, such as https://example.com, not ${JSON.stringify(text)}.`,
-  );
+  throw optionError(`An allowed origin must be one site, such as https://example.com, not ${JSON.stringify(text)}.`);
 }
 
 /** Relays blend shapes from pages, which cannot send UDP, to a VMC app. */

@@ -1,15 +1,17 @@
-import { checkOneOf } from '../checks.js';
-import { CHANNEL, CHANNEL_LAYERS, EMOTIONS, FACE_CHANNELS, type FacePose, isFacePose } from '../face/face-pose.js';
-import type { Pose } from '../pose.js';
+import { checkOneOf } from '../core/checks.js';
+import { CHANNEL, CHANNEL_LAYERS, EMOTIONS, FACE_CHANNELS, type FacePose, isFacePose } from '../core/face-pose.js';
+import type { Pose } from '../core/pose.js';
+import { SIL } from '../core/visemes.js';
 import type { Mapping, TuningOptions } from '../rigs/mapping.js';
 import { createRig } from '../rigs/rig.js';
-import { SIL } from '../visemes.js';
 
 const NAMINGS = ['vrm0', 'vrm1', 'perfect-sync'] as const;
 
 export interface VmcShapeOptions {
   /** The blend shapes to send, or a mapping of your own. Default `vrm0`, which receivers take for any VRM. */
   rig?: (typeof NAMINGS)[number] | Mapping | undefined;
+  /** Another name for `rig`. */
+  mapping?: VmcShapeOptions['rig'];
   /** Tunes the mapping, by the channel names of the preset `vrm` or `arkit`. */
   tuning?: TuningOptions | undefined;
 }
@@ -57,7 +59,11 @@ function addChannels({ masked, channels }: FacePose, add: Add): void {
 }
 
 /** Makes a function from a pose to its blend shapes. The result is reused. */
-export function createShapeMap({ rig: choice = 'vrm0', tuning }: VmcShapeOptions): (pose: Pose) => Shapes {
+export function createShapeMap({
+  mapping = 'vrm0',
+  rig: choice = mapping,
+  tuning,
+}: VmcShapeOptions): (pose: Pose) => Shapes {
   const naming = typeof choice === 'string' ? checkOneOf('rig', choice, NAMINGS) : undefined;
   const arkit = naming === 'perfect-sync';
   const rig = createRig(typeof choice === 'string' ? (arkit ? 'arkit' : 'vrm') : choice, { tuning });

@@ -1,6 +1,6 @@
 import { createSocket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
-import { LipSyncError, messageOf } from '../errors.js';
+import { type LipSyncError, messageOf, optionError } from '../core/errors.js';
 import { type Link, type LinkOptions, LinkState, linkError, type PoseSource } from './link.js';
 import { encodeFrame } from './osc.js';
 import { createShapeMap, type Shapes, type VmcShapeOptions } from './vmc-shapes.js';
@@ -26,14 +26,14 @@ export interface VmcSender {
 
 export function checkPort(name: string, port: unknown, lowest: number): number {
   if (Number.isInteger(port) && (port as number) >= lowest && (port as number) <= 65535) return port as number;
-  throw new LipSyncError('invalid-option', `${name} must be a whole number from ${lowest} to 65535, not ${port}.`);
+  throw optionError(`${name} must be a whole number from ${lowest} to 65535, not ${port}.`);
 }
 
 export async function openVmcSender(to: VmcTarget, onError: (error: LipSyncError) => void): Promise<VmcSender> {
   const port = checkPort('The VMC port', to.port ?? 39539, 1);
   const host = to.host ?? '127.0.0.1';
   if (typeof host !== 'string' || host === '') {
-    throw new LipSyncError('invalid-option', 'The VMC host must be a name or an address, such as 127.0.0.1.');
+    throw optionError('The VMC host must be a name or an address, such as 127.0.0.1.');
   }
   const addresses = await lookup(host, { all: true }).catch((error) => {
     throw linkError(`The VMC host ${JSON.stringify(host)} was not found. Check its name, or give its address.`, error);

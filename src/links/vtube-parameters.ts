@@ -1,6 +1,6 @@
-import { checkOneOf } from '../checks.js';
-import { LipSyncError } from '../errors.js';
-import type { Pose } from '../pose.js';
+import { checkOneOf } from '../core/checks.js';
+import { optionError } from '../core/errors.js';
+import type { Pose } from '../core/pose.js';
 import type { Mapping, TuningOptions } from '../rigs/mapping.js';
 import { createRig } from '../rigs/rig.js';
 
@@ -9,6 +9,8 @@ export interface VTubeParameterOptions {
   parameters?: readonly string[] | undefined;
   /** A mapping of your own onto input parameters, custom ones too, in place of ours. */
   rig?: Mapping | undefined;
+  /** Another name for `rig`. */
+  mapping?: Mapping | undefined;
   /** Tunes the mapping. Ours is made of the presets `live2d` and `vrm`, and takes their channel names. */
   tuning?: TuningOptions | undefined;
 }
@@ -51,12 +53,15 @@ function custom(mapping: Mapping, tuning: TuningOptions | undefined): ParameterM
   };
 }
 
-export function createParameterMap({ parameters, rig, tuning }: VTubeParameterOptions, rest: Pose): ParameterMap {
+export function createParameterMap(
+  { parameters, mapping, rig = mapping, tuning }: VTubeParameterOptions,
+  rest: Pose,
+): ParameterMap {
   const apply = rig ? custom(rig, tuning) : builtIn(tuning);
   const known = Object.keys(apply(rest));
   if (parameters === undefined) return { apply, ids: rig ? known : known.filter((id) => !id.endsWith('Smile')) };
   if (!Array.isArray(parameters) || parameters.length === 0) {
-    throw new LipSyncError('invalid-option', `parameters must be a list of at least one of ${known.join(', ')}.`);
+    throw optionError(`parameters must be a list of at least one of ${known.join(', ')}.`);
   }
   return { apply, ids: parameters.map((id) => checkOneOf('A name in parameters', id, known)) };
 }

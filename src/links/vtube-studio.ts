@@ -1,8 +1,9 @@
-import { checkOneOf } from '../checks.js';
-import { LipSyncError } from '../errors.js';
-import { createRestPose, type Pose } from '../pose.js';
-import { type Channel, checkSocketUrl, type Message } from './channel.js';
+import { checkOneOf } from '../core/checks.js';
+import { type LipSyncError, optionError } from '../core/errors.js';
+import { createRestPose, type Pose } from '../core/pose.js';
+import type { Milliseconds } from '../core/units.js';
 import { type Link, LinkState, linkError, type PoseSource } from './link.js';
+import { checkSocketUrl, type Message, type MessageSocket } from './message-socket.js';
 import { ANSWER_WAIT_MS, openSocketLink, Refusal, type Session, type SocketLinkOptions } from './socket-link.js';
 import { createParameterMap, type VTubeParameterOptions } from './vtube-parameters.js';
 
@@ -30,7 +31,7 @@ const FRAME_ID = 'frame';
 
 function checkName(option: string, name: unknown): string {
   if (typeof name === 'string' && name.length >= 3 && name.length <= 32) return name;
-  throw new LipSyncError('invalid-option', `${option} must have 3 to 32 characters, not ${JSON.stringify(name)}.`);
+  throw optionError(`${option} must have 3 to 32 characters, not ${JSON.stringify(name)}.`);
 }
 
 /** Storage is missing in Node, and throws in a sandboxed frame. The user is then asked on each run. */
@@ -74,48 +75,48 @@ export async function connectVTubeStudio(source: PoseSource, options: VTubeStudi
       `VTube Studio does not answer at ${url}. Start it, turn on "Allow Plugin API access" in its settings, and check the port there.`,
     );
 
-  async function request(channel: Channel, type: string, data: Message, waitMs?: number): Promise<Message> {
+  async function request(socket: MessageSocket, type: string, data: Message, waitMs?: Milliseconds): Promise<Message> {
     const answer = new Promise<Message>((resolve) => {
-      channel.onMessage = (message) => message.requestID === type && resolve(message);
+      socket.onMessage = (message) => message.requestID === type && resolve(message);
     });
-    channel.send(envelope(type, type, data));
-    const reply = await channel.within(waitMs, answer);
+    socket.send(envelope(type, type, data));
+    const reply = await socket.within(waitMs, answer);
     if (!reply?.data) throw unreachable();
     if (reply.messageType === 'APIError') throw errorOf(reply.data as Message);
     return reply.data as Message;
   }
 
-  async function authenticate(channel: Channel): Promise<void> {
+  async function authenticate(socket: MessageSocket): Promise<void> {
     const present = () =>
-      request(channel, 'AuthenticationRequest', { ...plugin, authenticationToken: token }, ANSWER_WAIT_MS);
+      request(socket, 'AuthenticationRequest', { ...plugin, authenticationToken: token }, ANSWER_WAIT_MS);
     if (token && (await present()).authenticated) return;
     state.set('authorizing');
-    token = String((await request(channel, 'AuthenticationTokenRequest', plugin)).authenticationToken);
+    token = String((await request(socket, 'AuthenticationTokenRequest', plugin)).authenticationToken);
     keepToken(token);
     const { authenticated, reason } = await present();
     if (!authenticated) throw new Refusal(`VTube Studio refused the token that it had just given: ${reason}`);
   }
 
   /** One unknown name fails a whole frame, and older versions lack the vowels. */
-  async function findParameters(channel: Channel): Promise<string[]> {
-    const list = await request(channel, 'InputParameterListRequest', {}, ANSWER_WAIT_MS);
+  async function findParameters(socket: MessageSocket): Promise<string[]> {
+    const list = await request(socket, 'InputParameterListRequest', {}, ANSWER_WAIT_MS);
     const names = [list.defaultParameters, list.customParameters].flat().map((entry) => (entry as Message)?.name);
     const ids = map.ids.filter((id) => names.includes(id));
     const missing = `VTube Studio has no input parameter ${map.ids.filter((id) => !ids.includes(id)).join(', ')}.`;
     if (ids.length === 0) throw new Refusal(`${missing} Choose ones that it lists.`);
-    if (ids.length < map.ids.length && (options.rig || options.parameters)) {
+    if (ids.length < map.ids.length && (options.rig || options.mapping || options.parameters)) {
       state.report(linkError(`${missing} The others are sent.`));
     }
     return ids;
   }
 
-  async function start(channel: Channel): Promise<Session> {
-    if (!(await channel.within(ANSWER_WAIT_MS, channel.opened))) throw unreachable();
-    await authenticate(channel);
-    const ids = await findParameters(channel);
+  async function start(socket: MessageSocket): Promise<Session> {
+    if (!(await socket.within(ANSWER_WAIT_MS, socket.opened))) throw unreachable();
+    await authenticate(socket);
+    const ids = await findParameters(socket);
     let unanswered = 0;
     let answeredAt = performance.now();
-    channel.onMessage = ({ requestID, messageType, data }) => {
+    socket.onMessage = ({ requestID, messageType, data }) => {
       if (requestID === FRAME_ID) {
         unanswered--;
         answeredAt = performance.now();
@@ -123,13 +124,13 @@ export async function connectVTubeStudio(source: PoseSource, options: VTubeStudi
       if (messageType !== 'APIError' || !data) return;
       const { errorID } = data as Message;
       // Access was revoked: the next connection asks for it again.
-      if (errorID === DENIED || errorID === NOT_AUTHENTICATED) channel.close();
+      if (errorID === DENIED || errorID === NOT_AUTHENTICATED) socket.close();
       else state.report(errorOf(data as Message));
     };
     const inject = (pose: Pose) => {
       const values = map.apply(pose);
       const parameterValues = ids.map((id) => ({ id, value: values[id] - (mode === 'add' ? restValues[id] : 0) }));
-      channel.send(envelope(FRAME_ID, 'InjectParameterDataRequest', { mode, parameterValues }));
+      socket.send(envelope(FRAME_ID, 'InjectParameterDataRequest', { mode, parameterValues }));
       unanswered++;
     };
     return {
@@ -137,7 +138,7 @@ export async function connectVTubeStudio(source: PoseSource, options: VTubeStudi
         if (unanswered < MAX_UNANSWERED) inject(pose);
         else if (performance.now() - answeredAt > ANSWER_WAIT_MS) {
           answeredAt = performance.now();
-          channel.close();
+          socket.close();
         }
       },
       rest: () => inject(restPose),

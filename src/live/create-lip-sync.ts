@@ -1,11 +1,11 @@
 import { loadModel } from '../analysis/load-model.js';
 import { type Model, parseModel } from '../analysis/model.js';
-import { LipSyncError } from '../errors.js';
-import { AudioClock } from './audio-clock.js';
-import { ignoreSilentSwitch } from './audio-session.js';
-import { BlendWorker } from './blend-worker.js';
-import { downloadBytes } from './chunk-source.js';
-import { leaseContext, loadWorklet } from './contexts.js';
+import { optionError } from '../core/errors.js';
+import { downloadBytes } from '../io/download.js';
+import { AudioClock } from './context/audio-clock.js';
+import { ignoreSilentSwitch } from './context/audio-session.js';
+import { BlendWorker } from './context/blend-worker.js';
+import { leaseContext, loadWorklet } from './context/contexts.js';
 import { resolveSettings } from './settings.js';
 import type { ContextLike, LipSync, LipSyncOptions } from './types.js';
 import { Voice } from './voice.js';
@@ -14,7 +14,7 @@ async function resolveModel(model: LipSyncOptions['model']): Promise<Model> {
   if (model === undefined) return loadModel();
   if (typeof model === 'string' || model instanceof URL) return parseModel(await downloadBytes(model));
   if (typeof model?.byteLength === 'number') return parseModel(new Uint8Array(model));
-  throw new LipSyncError('invalid-option', `model must be a model file's bytes or address, not ${String(model)}.`);
+  throw optionError(`model must be a model file's bytes or address, not ${String(model)}.`);
 }
 
 /**
@@ -45,8 +45,8 @@ export async function createLipSync<Context extends ContextLike = AudioContext>(
     if (options.ignoreSilentSwitch) ignoreSilentSwitch();
     const output = context.createGain();
     output.connect(context.destination);
-    const rack = { context, output, clock: new AudioClock(context), model, NodeClass, worker };
-    return new Voice(rack, lease, settings) as unknown as LipSync<Context>;
+    const resources = { context, output, clock: new AudioClock(context), model, NodeClass, worker };
+    return new Voice(resources, lease, settings) as unknown as LipSync<Context>;
   } catch (error) {
     void lease.release();
     throw error;

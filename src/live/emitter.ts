@@ -1,4 +1,4 @@
-import { checkOneOf } from '../checks.js';
+import { checkOneOf } from '../core/checks.js';
 
 type Listener<Detail> = (detail: Detail) => void;
 

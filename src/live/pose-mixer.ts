@@ -1,21 +1,22 @@
-import { ARTICULATOR_COUNT } from '../articulators.js';
 import { Frame } from '../blend/frame.js';
-import { createRestPose, finishPose } from '../pose.js';
-import { PP, SIL, VISEME_COUNT } from '../visemes.js';
-import type { AudioClock } from './audio-clock.js';
-import type { Channel } from './channel.js';
+import { ARTICULATOR_COUNT } from '../core/articulators.js';
+import { createRestPose, finishPose } from '../core/pose.js';
+import { ANY_FRACTION } from '../core/units.js';
+import { PP, SIL, VISEME_COUNT } from '../core/visemes.js';
+import type { AudioClock } from './context/audio-clock.js';
+import type { Pipeline } from './pipeline.js';
 
 /** Seconds to rest when the audio clock stops, and back. */
 const FADE = 0.2;
 
-/** Makes one pose of a voice's two channels. */
+/** Makes one pose of a voice's two pipelines. */
 export class PoseMixer {
   readonly pose = createRestPose();
   #presence = 1;
-  #mixedAt = 0.5;
+  #mixedAt = ANY_FRACTION;
 
   /** While not `alive`, no frames come and audio time stands still, so the mouth eases shut by the wall clock. */
-  mix(listening: Channel | undefined, speaking: Channel | undefined, clock: AudioClock, alive: boolean): void {
+  mix(listening: Pipeline | undefined, speaking: Pipeline | undefined, clock: AudioClock, alive: boolean): void {
     const { pose } = this;
     const step = (clock.wall - this.#mixedAt) / FADE;
     this.#mixedAt = clock.wall;

@@ -1,11 +1,13 @@
 import type { BlendOptions } from '../blend/options.js';
-import type { LipSyncError } from '../errors.js';
-import type { Pose } from '../pose.js';
-import type { Line, SpeakOptions } from './line-types.js';
+import type { LipSyncError } from '../core/errors.js';
+import type { Pose } from '../core/pose.js';
+import type { Tier } from '../core/tiers.js';
+import type { Hertz, Milliseconds, Seconds } from '../core/units.js';
+import type { Line, SpeakOptions } from './speak/line-types.js';
 
 /** A native AudioContext, or one from standardized-audio-context. */
 export interface ContextLike {
-  readonly sampleRate: number;
+  readonly sampleRate: Hertz;
   readonly currentTime: number;
   readonly state: string;
 }
@@ -18,14 +20,11 @@ export interface NodeLike {
 
 export type Source = MediaStream | MediaStreamTrack | HTMLMediaElement | NodeLike;
 
-/** `full` updates at 100 Hz and `mouth` at 30 Hz. `jaw` follows loudness alone, at 15 Hz, with no network. */
-export type Tier = 'full' | 'mouth' | 'jaw';
-
 export interface Settings extends BlendOptions {
   /** Sets the tier's update rate too, unless `updateRate` comes with it. Default `full`. */
   tier?: Tier | undefined;
   /** Shows the mouth later (positive) or earlier, -200 to 1000 ms, on top of the reported output latency. */
-  offsetMs?: number | undefined;
+  offsetMs?: Milliseconds | undefined;
 }
 
 export interface LipSyncOptions<Context extends ContextLike = AudioContext> extends Settings {
@@ -43,7 +42,7 @@ export interface LipSyncOptions<Context extends ContextLike = AudioContext> exte
 
 export interface ConnectOptions {
   /** Plays the source through `output`, this late (0 to 200 ms), and uses the time to look ahead. */
-  delayMs?: number | undefined;
+  delayMs?: Milliseconds | undefined;
   /** Whether the user hears the source, so that the mouth waits for a slow output. Default: yes for elements and nodes. */
   audible?: boolean | undefined;
 }
@@ -72,16 +71,16 @@ export type Status =
 export interface Trace {
   readonly mode: 'listening' | 'speaking';
   /** Context time, in seconds, at which the tween to this frame starts. */
-  readonly audioTime: number;
+  readonly audioTime: Seconds;
   /** How far the blender stays behind the newest audio, in milliseconds; 0 when speaking. */
-  readonly lookAheadMs: number;
+  readonly lookAheadMs: Milliseconds;
   /** When the worklet sent the evidence. Its clock counts whole milliseconds. */
-  readonly analysedAt: number;
-  readonly workerAt: number;
-  readonly blendedAt: number;
-  readonly pageAt: number;
+  readonly analysedAt: Milliseconds;
+  readonly workerAt: Milliseconds;
+  readonly blendedAt: Milliseconds;
+  readonly pageAt: Milliseconds;
   /** The processor's running total of time spent since tracing began, in milliseconds. */
-  readonly busyMs: number;
+  readonly busyMs: Milliseconds;
 }
 
 export interface LipSyncEvents {

@@ -1,18 +1,18 @@
 import { Frame } from '../blend/frame.js';
-import { checkRange } from '../checks.js';
-import { LipSyncError } from '../errors.js';
-import type { Pose } from '../pose.js';
-import { Agenda } from './agenda.js';
-import type { Rack } from './channel.js';
-import { clipPuller } from './chunk-source.js';
-import type { ContextLease } from './contexts.js';
+import { checkRange } from '../core/checks.js';
+import { LipSyncError } from '../core/errors.js';
+import type { Pose } from '../core/pose.js';
+import type { Tier } from '../core/tiers.js';
+import type { ContextLease } from './context/contexts.js';
+import { DelayedEvents } from './delayed-events.js';
 import { Emitter } from './emitter.js';
-import type { Line, SpeakOptions } from './line-types.js';
-import { Listening } from './listening.js';
+import { Listening } from './listen/listening.js';
+import type { VoiceResources } from './pipeline.js';
 import { PoseMixer } from './pose-mixer.js';
 import { resolveSettings, type VoiceSettings } from './settings.js';
-import type { Host, Side } from './side.js';
-import { Speaking } from './speaking.js';
+import { openClip } from './speak/clips.js';
+import type { Line, SpeakOptions } from './speak/line-types.js';
+import { Speaking } from './speak/speaking.js';
 import type {
   ConnectOptions,
   LipSync,
@@ -22,8 +22,8 @@ import type {
   Settings,
   Source,
   Status,
-  Tier,
 } from './types.js';
+import type { VoiceHost, VoiceMode } from './voice-mode.js';
 import { Watchdog } from './watchdog.js';
 
 /** A stopped track and a frozen clock fire no event, so they are looked for this often. */
@@ -33,39 +33,39 @@ export class Voice implements LipSync {
   readonly context: AudioContext;
   readonly output: GainNode;
   readonly #lease: ContextLease;
-  readonly #host: Host & { settings: VoiceSettings; tracing: boolean };
+  readonly #host: VoiceHost & { settings: VoiceSettings; tracing: boolean };
   readonly #listening: Listening;
   readonly #speaking: Speaking;
-  readonly #sides: readonly Side[];
+  readonly #modes: readonly VoiceMode[];
   readonly #watchdog: Watchdog;
   readonly #mixer = new PoseMixer();
   readonly #events = new Emitter<LipSyncEvents>(['speechstart', 'speechend', 'status', 'error', 'trace']);
   readonly #poll = setInterval(() => this.#inspect(), POLL_MS);
-  /** The sides whose newest frame is speech, and those whose speech is being shown. */
-  readonly #speechAhead = new Set<Side>();
-  readonly #speechShown = new Set<Side>();
+  /** The modes whose newest frame is speech, and those whose speech is being shown. */
+  readonly #speechAhead = new Set<VoiceMode>();
+  readonly #speechShown = new Set<VoiceMode>();
   #announced: { status: Status; speech: boolean };
   #volume = 1;
   #disposal: Promise<void> | undefined;
   #disposed = false;
 
-  constructor(rack: Rack, lease: ContextLease, settings: VoiceSettings) {
-    this.context = rack.context;
-    this.output = rack.output;
+  constructor(resources: VoiceResources, lease: ContextLease, settings: VoiceSettings) {
+    this.context = resources.context;
+    this.output = resources.output;
     this.#lease = lease;
     this.#host = {
-      ...rack,
+      ...resources,
       settings,
       tracing: false,
-      agenda: new Agenda(),
-      onFrame: (side, frame) => this.#onFrame(side, frame),
+      delayed: new DelayedEvents(),
+      onFrame: (mode, frame) => this.#onFrame(mode, frame),
       onChange: () => this.#announce(),
-      onCrash: (side) => this.#watchdog.onCrash(side),
+      onCrash: (mode) => this.#watchdog.onCrash(mode),
     };
     this.#listening = new Listening(this.#host);
     this.#speaking = new Speaking(this.#host);
-    this.#sides = [this.#listening, this.#speaking];
-    this.#watchdog = new Watchdog(rack.worker, this.#sides, (error) => {
+    this.#modes = [this.#listening, this.#speaking];
+    this.#watchdog = new Watchdog(resources.worker, this.#modes, (error) => {
       this.#events.emit('error', error);
       this.#announce();
     });
@@ -128,7 +128,7 @@ export class Voice implements LipSync {
 
   play(clip: string | URL | Blob | AudioBuffer): Line {
     this.#start('play()');
-    const puller = clipPuller(clip, this.context);
+    const puller = openClip(clip, this.context);
     const line = this.#speaking.open({ encoding: 'auto' });
     line.pull(() => puller);
     this.#announce();
@@ -154,7 +154,7 @@ export class Voice implements LipSync {
   configure(settings: Settings = {}): void {
     this.#check('configure()');
     this.#host.settings = resolveSettings(settings, this.#host.settings);
-    for (const side of this.#sides) side.channel?.configure();
+    for (const mode of this.#modes) mode.pipeline?.configure();
   }
 
   sample(): Pose {
@@ -162,7 +162,7 @@ export class Voice implements LipSync {
     clock.update();
     this.#listening.follow();
     this.#speaking.follow();
-    this.#mixer.mix(this.#listening.channel, this.#speaking.channel, clock, clock.running && !this.#disposed);
+    this.#mixer.mix(this.#listening.pipeline, this.#speaking.pipeline, clock, clock.running && !this.#disposed);
     this.#mixer.pose.word = this.#speaking.word;
     return this.#mixer.pose;
   }
@@ -181,8 +181,8 @@ export class Voice implements LipSync {
     if (!this.#disposed) {
       this.#disposed = true;
       clearInterval(this.#poll);
-      this.#host.agenda.clear();
-      for (const side of this.#sides) side.close();
+      this.#host.delayed.clear();
+      for (const mode of this.#modes) mode.close();
       this.#watchdog.close();
       this.output.disconnect();
       this.#disposal = this.#lease.release();
@@ -199,10 +199,8 @@ export class Voice implements LipSync {
   #start(call: string): void {
     this.#check(call);
     if (this.status === 'failed') {
-      throw new LipSyncError(
-        'engine-failed',
-        `${call} cannot work: the context is closed or the engine keeps failing. Call createLipSync() again.`,
-      );
+      const message = `${call} cannot work: the context is closed or the engine keeps failing. Call createLipSync() again.`;
+      throw new LipSyncError('engine-failed', message);
     }
     this.#lease.wake();
   }
@@ -213,15 +211,15 @@ export class Voice implements LipSync {
     this.configure();
   }
 
-  #onFrame(side: Side, frame: Float64Array): void {
-    const { agenda, clock, tracing } = this.#host;
+  #onFrame(mode: VoiceMode, frame: Float64Array): void {
+    const { delayed, clock, tracing } = this.#host;
     const audioTime = frame[Frame.time];
     if (tracing && frame[Frame.analysedAt] > 0) {
       const [analysedAt, busyMs, workerAt, blendedAt] = frame.subarray(Frame.analysedAt);
       const pageAt = performance.timeOrigin + performance.now();
       this.#events.emit('trace', {
-        mode: side.mode,
-        lookAheadMs: side.lookAheadMs,
+        mode: mode.mode,
+        lookAheadMs: mode.lookAheadMs,
         audioTime,
         analysedAt,
         busyMs,
@@ -231,15 +229,15 @@ export class Voice implements LipSync {
       });
     }
     const speech = frame[Frame.speaking] > 0;
-    if (speech === this.#speechAhead.has(side)) return;
-    this.#speechAhead[speech ? 'add' : 'delete'](side);
+    if (speech === this.#speechAhead.has(mode)) return;
+    this.#speechAhead[speech ? 'add' : 'delete'](mode);
     const wait = () => {
       clock.update();
-      side.follow();
-      return clock.running && side.channel ? audioTime - side.channel.timeline.time : 0;
+      mode.follow();
+      return clock.running && mode.pipeline ? audioTime - mode.pipeline.timeline.time : 0;
     };
-    agenda.add(wait, () => {
-      this.#speechShown[speech ? 'add' : 'delete'](side);
+    delayed.add(wait, () => {
+      this.#speechShown[speech ? 'add' : 'delete'](mode);
       this.#announce();
     });
   }
@@ -251,8 +249,9 @@ export class Voice implements LipSync {
         new LipSyncError('engine-failed', 'The context closed or the engine failed. Call createLipSync() again.'),
       );
     else if (status !== 'context-suspended') this.#watchdog.inspect();
-    // A side whose node was lost sends no frame to say that its speech is over.
-    for (const side of this.#sides) if (!side.channel) this.#speechAhead.delete(side) && this.#speechShown.delete(side);
+    // A mode whose node was lost sends no frame to say that its speech is over.
+    for (const mode of this.#modes)
+      if (!mode.pipeline) this.#speechAhead.delete(mode) && this.#speechShown.delete(mode);
     this.#announce();
   }
 

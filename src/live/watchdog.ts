@@ -1,6 +1,6 @@
-import { LipSyncError } from '../errors.js';
-import type { BlendWorker } from './blend-worker.js';
-import type { Side } from './side.js';
+import { LipSyncError } from '../core/errors.js';
+import type { BlendWorker } from './context/blend-worker.js';
+import type { VoiceMode } from './voice-mode.js';
 
 /** Inspections in a row that may find no new frame. They are counted, not timed, so a stalled page raises no alarm. */
 const PATIENCE = 12;
@@ -12,30 +12,30 @@ const PERIOD_MS = 30_000;
 export class Watchdog {
   gaveUp = false;
   readonly #worker: BlendWorker;
-  readonly #sides: readonly Side[];
+  readonly #modes: readonly VoiceMode[];
   readonly #report: (error: LipSyncError) => void;
   #deaths: number[] = [];
   #frames = 0;
   #misses = 0;
 
-  constructor(worker: BlendWorker, sides: readonly Side[], report: (error: LipSyncError) => void) {
+  constructor(worker: BlendWorker, modes: readonly VoiceMode[], report: (error: LipSyncError) => void) {
     this.#worker = worker;
-    this.#sides = sides;
+    this.#modes = modes;
     this.#report = report;
     worker.join(this.#onRestart);
   }
 
   /** A worker that the browser kills fires no event: its frames just stop. */
   inspect(): void {
-    const frames = this.#sides.reduce((sum, side) => sum + (side.channel?.frames ?? 0), 0);
-    this.#misses = frames === this.#frames && this.#sides.some((side) => side.busy) ? this.#misses + 1 : 0;
+    const frames = this.#modes.reduce((sum, mode) => sum + (mode.pipeline?.frames ?? 0), 0);
+    this.#misses = frames === this.#frames && this.#modes.some((mode) => mode.busy) ? this.#misses + 1 : 0;
     this.#frames = frames;
     if (this.#misses >= PATIENCE) this.#worker.restart();
   }
 
-  onCrash(side: Side): void {
+  onCrash(mode: VoiceMode): void {
     const error = this.#count('audio worklet');
-    if (!this.gaveUp) side.rebuild(error);
+    if (!this.gaveUp) mode.rebuild(error);
     this.#report(error);
   }
 
@@ -46,7 +46,7 @@ export class Watchdog {
   readonly #onRestart = (): void => {
     const error = this.#count('worker');
     this.#misses = 0;
-    if (!this.gaveUp) for (const side of this.#sides) side.channel?.link();
+    if (!this.gaveUp) for (const mode of this.#modes) mode.pipeline?.link();
     this.#report(error);
   };
 

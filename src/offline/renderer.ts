@@ -4,17 +4,18 @@ import { FORESIGHT, FULL_LOOK_AHEAD, HOP_RATE, LEVEL, MOMENT, WINDOW, writeSilen
 import { Listener } from '../analysis/listener.js';
 import type { Model } from '../analysis/model.js';
 import { createPacket, Packet } from '../analysis/packet.js';
-import { ARTICULATOR_COUNT } from '../articulators.js';
 import { Frame } from '../blend/frame.js';
 import { FrameMaker } from '../blend/frame-maker.js';
 import { leadHops } from '../blend/lead.js';
 import { MODES } from '../blend/modes.js';
 import { type BlendSettings, lookAheadOf, modeAt } from '../blend/options.js';
-import { Script } from '../blend/script.js';
+import { PhonemeEvidence } from '../blend/phoneme-evidence.js';
 import { Timeline } from '../blend/timeline.js';
+import { ARTICULATOR_COUNT } from '../core/articulators.js';
+import { createRestPose, type FullPose, finishPose } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import { SIL, VISEME_COUNT } from '../core/visemes.js';
 import type { VisemeSpan } from '../phonemes/types.js';
-import { createRestPose, type FullPose, finishPose } from '../pose.js';
-import { SIL, VISEME_COUNT } from '../visemes.js';
 
 export interface RendererOptions {
   model: Model;
@@ -27,7 +28,7 @@ export interface RendererOptions {
   /** Poses per second. Default 100. */
   fps?: number | undefined;
   /** Called in order, from time 0 to the end of the audio, with a reused pose. */
-  onPose(pose: FullPose, time: number): void;
+  onPose(pose: FullPose, time: Seconds): void;
 }
 
 /** The level given to phonemes that come with no audio. */
@@ -41,7 +42,7 @@ export class Renderer {
   readonly #options: RendererOptions;
   readonly #timeline = new Timeline();
   readonly #frames: FrameMaker;
-  readonly #script: Script;
+  readonly #phonemes: PhonemeEvidence;
   readonly #listener: Listener | undefined;
   readonly #analyser: Analyser | undefined;
   readonly #packet = createPacket();
@@ -57,7 +58,7 @@ export class Renderer {
     const closed = (span: VisemeSpan) =>
       span.end < Number.POSITIVE_INFINITY ? span : { ...span, end: span.start + LAST_PHONEME };
     this.#options = options;
-    this.#script = new Script(sampleRate ? spans : spans.map(closed));
+    this.#phonemes = new PhonemeEvidence(sampleRate ? spans : spans.map(closed));
     const lookAhead = live && sampleRate ? lookAheadOf(settings) : FULL_LOOK_AHEAD;
     this.#frames = new FrameMaker(settings, MODES[modeAt(lookAhead)], (frame) => {
       this.#showUpTo(frame[Frame.time]);
@@ -101,17 +102,17 @@ export class Renderer {
     packet[Packet.known] = tape ? tape.readWindow(this.#moment, packet, Packet.window) : WINDOW;
     packet[Packet.foresight] = 0;
     tape?.readForesight(this.#moment, packet, Packet.foresight);
-    if (tape) this.#script.fuse(packet);
-    else this.#fillFromScript();
+    if (tape) this.#phonemes.fuse(packet);
+    else this.#fillFromPhonemes();
     this.#moment++;
     this.#frames.push(packet);
   }
 
-  #fillFromScript(): void {
+  #fillFromPhonemes(): void {
     const packet = this.#packet;
     for (let at = Packet.window; at < packet.length; at += MOMENT) writeSilence(packet, at);
-    this.#script.fuse(packet);
-    packet[Packet.foresight] = Number(this.#script.speaksAt(this.#moment + FORESIGHT));
+    this.#phonemes.fuse(packet);
+    packet[Packet.foresight] = Number(this.#phonemes.speaksAt(this.#moment + FORESIGHT));
     for (let at = Packet.window; at < packet.length; at += MOMENT) {
       if (packet[at + SIL] > 0.5) continue;
       packet[at + SIL] = 0;
@@ -119,7 +120,7 @@ export class Renderer {
     }
   }
 
-  #showUpTo(seconds: number): void {
+  #showUpTo(seconds: Seconds): void {
     const { fps = HOP_RATE, onPose } = this.#options;
     const timeline = this.#timeline;
     const pose = this.#pose;

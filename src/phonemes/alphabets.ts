@@ -1,4 +1,5 @@
-import { SIL, VISEMES, type Viseme } from '../visemes.js';
+import { SIL, VISEMES, type Viseme, visemeNamed } from '../core/visemes.js';
+import { ARPABET_GROUPS } from './arpabet.js';
 import type { Alphabet } from './types.js';
 
 /** A sound with no shape of its own, or a stress mark: it shows the sound after it. */
@@ -9,10 +10,8 @@ export const AS_PREVIOUS = -2;
 /** The shapes that a symbol passes through; `undefined` for an unknown symbol. */
 type Shapes = readonly number[] | undefined;
 
-// In each table, entry i lists the symbols of VISEMES[i], and then come the schwas and the Ls.
-// A diphthong is listed under its first half.
-const ARPABET =
-  'SIL SP PAU H# EPI|P B M EM|F V|TH DH|T D DX|K G|CH JH SH ZH|S Z|N NG EN NX ENG|R ER AXR|AA AE AY AW|EH EY IH IX|IY Y|AO OW OY|W WH UW UH UX|AH AX|L EL';
+// Each table is laid out as `ARPABET_GROUPS` is.
+const ARPABET = ARPABET_GROUPS.join('|');
 const POLLY = 'sil|p B|f|T|t|k|S J|s||r|a|e E|i|o O|u|@|l';
 const AZURE = '0|21|18|17|19|20|16|15||5 13|1 2 9 11|4|6|3 8 10|7||14';
 const IPA =
@@ -62,9 +61,9 @@ function sampaToIpa(symbol: string): string {
 }
 
 function fromOculus(symbol: string): Shapes {
-  const name = symbol.toLowerCase().replace(/^viseme_/, '');
-  const short = /^(ih|oh)$/.test(name) ? name[0] : name === 'ou' ? 'u' : name;
-  const viseme = VISEMES.findIndex((each, id) => each.toLowerCase() === short || `${id}` === short);
+  const viseme = VISEMES.findIndex(
+    (each, id) => each === visemeNamed(symbol) || `${id}` === symbol.replace(/^viseme_/i, ''),
+  );
   return viseme < 0 ? undefined : [viseme];
 }
 

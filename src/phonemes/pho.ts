@@ -1,4 +1,4 @@
-import { LipSyncError } from '../errors.js';
+import { LipSyncError } from '../core/errors.js';
 import type { TimedPhoneme } from './types.js';
 
 /** Reads MBROLA's `.pho` text, as `espeak-ng --pho` prints it. The symbols are SAMPA. */
@@ -9,10 +9,8 @@ export function parsePho(text: string): TimedPhoneme[] {
     const [symbol, duration = ''] = row.replace(/;.*/, '').trim().split(/\s+/);
     if (symbol === '' || symbol === '#') return;
     if (!/^\d+(\.\d+)?$/.test(duration)) {
-      throw new LipSyncError(
-        'invalid-timing',
-        `Line ${index + 1} of the .pho text, ${JSON.stringify(row.slice(0, 40))}, must be a phoneme and its milliseconds, such as "m 80".`,
-      );
+      const message = `Line ${index + 1} of the .pho text, ${JSON.stringify(row.slice(0, 40))}, must be a phoneme and its milliseconds, such as "m 80".`;
+      throw new LipSyncError('invalid-timing', message);
     }
     const start = elapsedMs / 1000;
     elapsedMs += Number(duration);

@@ -1,5 +1,6 @@
-import { checkOneOf } from '../checks.js';
-import { SIL, VISEME_COUNT, visemeOfSound } from '../visemes.js';
+import { checkOneOf } from '../core/checks.js';
+import type { Seconds } from '../core/units.js';
+import { SIL, VISEME_COUNT, visemeOfSound } from '../core/visemes.js';
 import { ALPHABETS, AS_NEXT, AS_PREVIOUS } from './alphabets.js';
 import { sortedByTime } from './times.js';
 import type { Alphabet, TimedPhoneme, VisemeSpan } from './types.js';
@@ -19,7 +20,7 @@ export function toVisemeSpans(
 ): { spans: VisemeSpan[]; unknown: string[] } {
   const shapesOf = ALPHABETS[checkOneOf('alphabet', alphabet, Object.keys(ALPHABETS) as Alphabet[])];
   const sorted = sortedByTime(phonemes, 'phoneme', false);
-  const spans: { viseme: number; start: number; end: number }[] = [];
+  const spans: { viseme: number; start: Seconds; end: Seconds }[] = [];
   const unknown = new Set<string>();
 
   sorted.forEach(({ symbol, start, end: statedEnd }, i) => {

@@ -1,8 +1,9 @@
-import { LipSyncError } from '../errors.js';
+import { LipSyncError } from '../core/errors.js';
+import type { Seconds } from '../core/units.js';
 
 interface Timed {
-  readonly start: number;
-  readonly end?: number | undefined;
+  readonly start: Seconds;
+  readonly end?: Seconds | undefined;
 }
 
 /** A copy of `items` in order of time. Throws unless each has a start and, where `needsEnd`, an end. */
@@ -12,10 +13,8 @@ export function sortedByTime<T extends Timed>(items: readonly T[], noun: string,
     const start = item?.start as number;
     const end = item?.end ?? (needsEnd ? Number.NaN : start);
     if (Number.isFinite(start) && Number.isFinite(end) && start >= 0 && end >= start) return;
-    throw new LipSyncError(
-      'invalid-timing',
-      `The ${noun} at index ${index} runs from ${start} to ${item?.end}. Give numbers of seconds, with 0 <= start <= end.`,
-    );
+    const message = `The ${noun} at index ${index} runs from ${start} to ${item?.end}. Give numbers of seconds, with 0 <= start <= end.`;
+    throw new LipSyncError('invalid-timing', message);
   });
   return [...items].sort((a, b) => a.start - b.start);
 }

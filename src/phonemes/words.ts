@@ -1,5 +1,6 @@
-import { LipSyncError } from '../errors.js';
-import type { TimedWord } from '../pose.js';
+import { LipSyncError } from '../core/errors.js';
+import type { TimedWord } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
 import { sortedByTime } from './times.js';
 
 /** Chinese and Japanese have no spaces, so each of their letters starts a word. */
@@ -16,43 +17,43 @@ function checked(items: readonly TimedWord[], noun: string): TimedWord[] {
 export class Captions {
   /** The latest time seen, in seconds. */
   end = 0;
-  private readonly words: TimedWord[] = [];
+  readonly words: TimedWord[] = [];
   /** The word that the next character continues. */
-  private open: TimedWord | undefined;
-  private cursor = 0;
+  #open: TimedWord | undefined;
+  #cursor = 0;
 
   addWords(words: readonly TimedWord[]): void {
-    for (const word of checked(words, 'word')) this.insert(word);
+    for (const word of checked(words, 'word')) this.#insert(word);
   }
 
   addCharacters(characters: readonly TimedWord[]): void {
     for (const character of checked(characters, 'character')) {
-      const { open } = this;
+      const open = this.#open;
       const { text, end } = character;
       this.end = Math.max(this.end, end);
       if (!text.trim()) {
-        this.open = undefined;
+        this.#open = undefined;
       } else if (open && !UNSPACED.test(text)) {
-        this.open = { text: open.text + text, start: open.start, end: Math.max(open.end, end) };
-        this.words[this.words.lastIndexOf(open)] = this.open;
+        this.#open = { text: open.text + text, start: open.start, end: Math.max(open.end, end) };
+        this.words[this.words.lastIndexOf(open)] = this.#open;
       } else {
-        this.open = character;
-        this.insert(character);
+        this.#open = character;
+        this.#insert(character);
       }
     }
   }
 
   /** The word being said at that time. Constant time while `seconds` creeps forward. */
-  at(seconds: number): TimedWord | undefined {
+  at(seconds: Seconds): TimedWord | undefined {
     const { words } = this;
     if (words.length === 0) return undefined;
-    while (this.cursor > 0 && words[this.cursor].start > seconds) this.cursor--;
-    while (this.cursor + 1 < words.length && words[this.cursor + 1].start <= seconds) this.cursor++;
-    const word = words[this.cursor];
+    while (this.#cursor > 0 && words[this.#cursor].start > seconds) this.#cursor--;
+    while (this.#cursor + 1 < words.length && words[this.#cursor + 1].start <= seconds) this.#cursor++;
+    const word = words[this.#cursor];
     return word.start <= seconds && seconds < word.end ? word : undefined;
   }
 
-  private insert(word: TimedWord): void {
+  #insert(word: TimedWord): void {
     let index = this.words.length;
     while (index > 0 && this.words[index - 1].start > word.start) index--;
     this.words.splice(index, 0, word);

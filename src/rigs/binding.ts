@@ -1,12 +1,15 @@
-import type { FaceLayer, FacePose } from '../face/face-pose.js';
-import type { Pose } from '../pose.js';
-import type { Viseme } from '../visemes.js';
+import type { FaceLayer, FacePose } from '../core/face-pose.js';
+import type { Pose } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import type { Viseme } from '../core/visemes.js';
 import type { Mapping, TuningOptions, Weights } from './mapping.js';
 import type { PresetName } from './presets/index.js';
 
 export interface RigChoice {
   /** A preset's name or a mapping of your own. Default: the preset that fits the avatar best. */
   mapping?: PresetName | Mapping | undefined;
+  /** Another name for `mapping`. */
+  rig?: PresetName | Mapping | undefined;
   tuning?: TuningOptions | undefined;
 }
 
@@ -42,7 +45,7 @@ export interface Binding {
    * Shows a pose: only the mouth for a plain one, and every layer that is not masked for a face pose.
    * `deltaSeconds` defaults to the time since the last call.
    */
-  update(pose: Pose | FacePose, deltaSeconds?: number): void;
+  update(pose: Pose | FacePose, deltaSeconds?: Seconds): void;
   /** Returns what the binding moved to rest. Later updates do nothing. */
   dispose(): void;
 }

@@ -1,5 +1,5 @@
-import type { Articulator } from '../articulators.js';
-import type { Viseme } from '../visemes.js';
+import type { Articulator } from '../core/articulators.js';
+import type { Viseme } from '../core/visemes.js';
 
 /** Something on a face that takes a number: a morph target, an expression, a parameter or a drawing. */
 export interface Channel {

@@ -1,14 +1,15 @@
-import { checkRange } from '../checks.js';
-import { createRestPose, type Pose } from '../pose.js';
-import { SIL, VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
+import { checkRange } from '../core/checks.js';
+import { createRestPose, type Pose } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import { SIL, VISEME_COUNT, VISEMES, type Viseme } from '../core/visemes.js';
 
 export interface RangeOfMotion {
   /** In seconds. */
-  readonly duration: number;
+  readonly duration: Seconds;
   /** Each shape, with a time at which it is fully shown. A label such as `aa+U` is an even mix. */
-  readonly steps: readonly { readonly label: string; readonly time: number }[];
+  readonly steps: readonly { readonly label: string; readonly time: Seconds }[];
   /** The pose at `time` seconds, looping. It is reused. */
-  sample(time: number): Pose;
+  sample(time: Seconds): Pose;
 }
 
 /** The longest travels in speech, then the mixes in which morphs are most likely to fight. */
@@ -16,7 +17,7 @@ const HARD_PAIRS = 'PP aa PP U I U FF O SS aa sil aa+U PP+aa PP+U FF+O I+O CH+E 
 const BLEND_SHARE = 0.3;
 
 /** Takes any rig through every shape and the hard pairs, for checking by eye. */
-export function createRangeOfMotion({ stepSeconds = 0.6 }: { stepSeconds?: number | undefined } = {}): RangeOfMotion {
+export function createRangeOfMotion({ stepSeconds = 0.6 }: { stepSeconds?: Seconds | undefined } = {}): RangeOfMotion {
   checkRange('stepSeconds', stepSeconds, 0.05, 60);
   const labels = [...VISEMES, ...HARD_PAIRS];
   const targets = labels.map((label) => {

@@ -1,14 +1,14 @@
-import { ARTICULATOR_COUNT, ARTICULATORS, BITE, CONTACT, VISEME_MOUTHS } from '../articulators.js';
-import type { MouthPose } from '../pose.js';
-import { AA, VISEMES, type Viseme } from '../visemes.js';
-import { ChannelMixer, type MixedChannel } from './channel-mixer.js';
+import { ARTICULATOR_COUNT, ARTICULATORS, BITE, CONTACT, VISEME_MOUTHS } from '../core/articulators.js';
+import type { MouthPose } from '../core/pose.js';
+import { AA, VISEMES, type Viseme } from '../core/visemes.js';
+import { resolveMapping } from './files/parse-mapping.js';
+import { resolveTuning } from './files/parse-tuning.js';
 import type { Channel, Mapping, Tuning, TuningOptions, Weights } from './mapping.js';
+import { ChannelMixer, type MixedChannel } from './mixing/channel-mixer.js';
+import { completeRows, type Rows, strongest } from './mixing/neighbours.js';
+import { drawsTongue } from './mixing/tongue-drawing.js';
 import { createNameFinder, fold } from './names.js';
-import { completeRows, type Rows, strongest } from './neighbours.js';
-import { resolveMapping } from './parse-mapping.js';
-import { resolveTuning } from './parse-tuning.js';
 import type { PresetName } from './presets/index.js';
-import { drawsTongue } from './tongue-drawing.js';
 
 export interface RigOptions {
   tuning?: TuningOptions | undefined;

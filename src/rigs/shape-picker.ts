@@ -1,17 +1,18 @@
-import { checkRange } from '../checks.js';
-import { LipSyncError } from '../errors.js';
-import type { MouthPose } from '../pose.js';
-import { FF, PP, SIL, VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
+import { checkRange } from '../core/checks.js';
+import { LipSyncError } from '../core/errors.js';
+import type { MouthPose } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import { FF, PP, SIL, VISEME_COUNT, VISEMES, type Viseme } from '../core/visemes.js';
 import type { Mapping } from './mapping.js';
-import { strongest } from './neighbours.js';
+import { strongest } from './mixing/neighbours.js';
+import { ShownMouth } from './mixing/shown-mouth.js';
+import { drawsTongue, redrawTongue } from './mixing/tongue-drawing.js';
 import type { PresetName } from './presets/index.js';
 import { createRig } from './rig.js';
-import { ShownMouth } from './shown-mouth.js';
-import { drawsTongue, redrawTongue } from './tongue-drawing.js';
 
 export interface HoldOptions {
   /** Seconds that a shape stays at least, 0 to 1. Only a closure cuts it short. Default 0.07. */
-  minHold?: number | undefined;
+  minHold?: Seconds | undefined;
   /** The lead in weight that a new shape needs over the one shown, 0 to 0.5. Default 0.1. */
   hysteresis?: number | undefined;
 }
@@ -26,7 +27,7 @@ export interface ShapePicker {
   /** The shape that stands for each viseme. */
   readonly shapes: Readonly<Record<Viseme, string>>;
   /** The shape to show at `time`, in seconds on any clock. */
-  pick(pose: MouthPose, time: number): string;
+  pick(pose: MouthPose, time: Seconds): string;
   /** Returns to rest and forgets the hold. */
   reset(): void;
 }

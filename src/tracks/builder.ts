@@ -1,9 +1,10 @@
-import { ARTICULATOR_COUNT, ARTICULATORS, BITE, CONTACT } from '../articulators.js';
 import { checkStyle, type Style } from '../blend/options.js';
-import { checkRange } from '../checks.js';
-import { LipSyncError } from '../errors.js';
-import { ownMouth, type TimedWord } from '../pose.js';
-import { FF, PP, VISEME_COUNT, VISEMES } from '../visemes.js';
+import { ARTICULATOR_COUNT, ARTICULATORS, BITE, CONTACT } from '../core/articulators.js';
+import { checkRange } from '../core/checks.js';
+import { LipSyncError } from '../core/errors.js';
+import { ownMouth, type TimedWord } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import { FF, PP, VISEME_COUNT, VISEMES } from '../core/visemes.js';
 import { Thinner } from './thin.js';
 import {
   type Curve,
@@ -24,7 +25,7 @@ export interface TrackBuilderOptions {
 
 export interface TrackDetails {
   /** In seconds. Default: the time of the last frame. */
-  duration?: number | undefined;
+  duration?: Seconds | undefined;
   words?: readonly TimedWord[] | undefined;
   audio?: string | undefined;
   /** The style of the frames. Default: `crisp` if they are, else `natural`. */
@@ -60,7 +61,7 @@ export function createTrackBuilder(options: TrackBuilderOptions = {}): TrackBuil
   const thinners = VISEMES.map((_, i) => new Thinner(tolerance, i === PP || i === FF));
   const movers = ARTICULATORS.map((_, a) => new Thinner(tolerance, a === CONTACT || a === BITE));
   const level = new Thinner(tolerance * LEVEL_SLACK);
-  const speech: { start: number; end: number }[] = [];
+  const speech: { start: Seconds; end: Seconds }[] = [];
   let frames = 0;
   let articulated = true;
   let crisp = true;

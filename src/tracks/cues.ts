@@ -1,10 +1,11 @@
-import { checkRange } from '../checks.js';
-import { LipSyncError } from '../errors.js';
+import { checkRange } from '../core/checks.js';
+import { optionError } from '../core/errors.js';
+import type { Seconds } from '../core/units.js';
+import { FF, PP, VISEMES, type Viseme } from '../core/visemes.js';
 import type { Mapping } from '../rigs/mapping.js';
+import { drawsTongue } from '../rigs/mixing/tongue-drawing.js';
 import type { PresetName } from '../rigs/presets/index.js';
 import { createShapePicker, pickAmong, type ShapePicker } from '../rigs/shape-picker.js';
-import { drawsTongue } from '../rigs/tongue-drawing.js';
-import { FF, PP, VISEMES, type Viseme } from '../visemes.js';
 import { overlay } from './edits.js';
 import { fitToFrames, mergeCues, type Run } from './hold.js';
 import { Sampler } from './sampler.js';
@@ -14,10 +15,12 @@ import { type Cue, checkTrack, type HeldCues, MAX_FPS, type Track } from './trac
 export interface CueOptions {
   /** Whose drawings to use: a preset such as `'rhubarb'`, or a mapping. Default: the viseme names. */
   rig?: PresetName | Mapping | undefined;
+  /** Another name for `rig`. */
+  mapping?: PresetName | Mapping | undefined;
   /** Cues change only on whole frames at this rate, 1 to 240. Default 100. */
   fps?: number | undefined;
   /** Seconds that a shape stays at least, 0 to 1. Default 0.07, or 0 for a track that came from cues. */
-  minHold?: number | undefined;
+  minHold?: Seconds | undefined;
   /** With the `'rhubarb'` rig: which of the optional shapes G, H and X are drawn. Default `'GHX'`. */
   extendedShapes?: string | undefined;
 }
@@ -28,14 +31,14 @@ const CLOSURE = 0.5;
 /** Covers the rounding of a duration to milliseconds. */
 const ROUNDING = 0.0006;
 
-export function createPicker({ rig, extendedShapes }: CueOptions): ShapePicker {
+export function createPicker({ mapping, rig = mapping, extendedShapes }: CueOptions): ShapePicker {
   const hold = { minHold: 0 };
   if (rig === undefined) {
     return pickAmong(Object.fromEntries(VISEMES.map((name) => [name, name])) as Record<Viseme, string>, hold);
   }
   if (extendedShapes === undefined) return createShapePicker(rig, hold);
   if (typeof extendedShapes !== 'string' || /[^GHX]/i.test(extendedShapes)) {
-    throw new LipSyncError('invalid-option', `extendedShapes must be some of GHX, not "${extendedShapes}".`);
+    throw optionError(`extendedShapes must be some of GHX, not "${extendedShapes}".`);
   }
   const available = rig === 'rhubarb' ? [...`ABCDEF${extendedShapes.toUpperCase()}`] : undefined;
   return createShapePicker(rig, { ...hold, available });
@@ -52,7 +55,7 @@ function runsOfCues({ set, cues }: HeldCues, { shapes }: ShapePicker): Run[] {
 
 function runsOfCurves(track: Track, picker: ShapePicker): Run[] {
   const sampler = new Sampler({ ...track, edits: [] });
-  const runs: { start: number; end: number; shape: string; kind: Run['kind'] }[] = [];
+  const runs: { start: Seconds; end: Seconds; shape: string; kind: Run['kind'] }[] = [];
   for (let step = 0; step < track.duration * SCAN_RATE; step++) {
     const start = step / SCAN_RATE;
     const end = (step + 1) / SCAN_RATE;

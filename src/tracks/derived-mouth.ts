@@ -1,10 +1,11 @@
 import { FORESIGHT, HOP_RATE, LEVEL, MOMENT, WINDOW } from '../analysis/evidence.js';
 import { createPacket, Packet } from '../analysis/packet.js';
-import { ARTICULATOR_COUNT } from '../articulators.js';
 import { MODES } from '../blend/modes.js';
 import { MouthMover } from '../blend/mouth-mover.js';
 import { resolveBlend, type Style } from '../blend/options.js';
-import { DD, LATERAL, NN, SIL, VISEME_COUNT } from '../visemes.js';
+import { ARTICULATOR_COUNT } from '../core/articulators.js';
+import { ANY_FRACTION } from '../core/units.js';
+import { DD, LATERAL, NN, SIL, VISEME_COUNT } from '../core/visemes.js';
 import { CurveSet } from './curve-set.js';
 import type { Curve } from './track.js';
 
@@ -27,7 +28,7 @@ export class DerivedMouth {
   readonly #mover: MouthMover;
   readonly #drawn: boolean;
   readonly #packet = createPacket();
-  readonly #lead = { weights: this.#packet.subarray(Packet.window), reach: 0.5 };
+  readonly #lead = { weights: this.#packet.subarray(Packet.window), reach: ANY_FRACTION };
   readonly #clock = new Float64Array(1);
   readonly #hops = new Float64Array((BLOCK + 1) * ARTICULATOR_COUNT);
   readonly #values = new Float64Array(ARTICULATOR_COUNT);

@@ -1,5 +1,5 @@
-import { checkOneOf, checkRange } from '../checks.js';
-import { VISEMES } from '../visemes.js';
+import { checkOneOf, checkRange } from '../core/checks.js';
+import { VISEMES } from '../core/visemes.js';
 import { checkTrack, type Edit, MAX_DURATION, type Span, type Track, toThousandth } from './track.js';
 
 /** Lays `top` over `base`, cutting away what it covers. Each list is in order and free of overlaps. */

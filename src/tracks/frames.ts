@@ -1,10 +1,10 @@
 import type { Style } from '../blend/options.js';
-import { checkRange } from '../checks.js';
-import { createRestPose, type Pose } from '../pose.js';
+import { checkRange } from '../core/checks.js';
+import { createRestPose, type Pose } from '../core/pose.js';
+import { FF, PP, VISEMES } from '../core/visemes.js';
 import type { Mapping } from '../rigs/mapping.js';
 import type { PresetName } from '../rigs/presets/index.js';
 import { createRig } from '../rigs/rig.js';
-import { FF, PP, VISEMES } from '../visemes.js';
 import { fourDecimals } from './formats/csv-rows.js';
 import { Sampler } from './sampler.js';
 import { Thinner } from './thin.js';
@@ -13,6 +13,8 @@ import { type Curve, MAX_FPS, type Track } from './track.js';
 export interface CurveOptions {
   /** Whose channels to write: a preset or a mapping. */
   rig?: PresetName | Mapping | undefined;
+  /** Another name for `rig`. */
+  mapping?: PresetName | Mapping | undefined;
   /** How a rig's channels move. Default: the track's own style. */
   style?: Style | undefined;
   /** Keys fall on whole frames at this rate, 1 to 240. Default 100. */

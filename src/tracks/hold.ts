@@ -1,3 +1,4 @@
+import type { Seconds } from '../core/units.js';
 import type { Cue } from './track.js';
 
 /** A shape as it was heard or edited, before frames and holds. */
@@ -96,7 +97,7 @@ export function fitToFrames(runs: readonly Run[], grid: Grid): Cue[] {
 
 /** Joins neighbours of one shape and drops cues that last no time. */
 export function mergeCues(cues: readonly Cue[]): Cue[] {
-  const merged: { start: number; end: number; shape: string }[] = [];
+  const merged: { start: Seconds; end: Seconds; shape: string }[] = [];
   for (const { start, end, shape } of cues) {
     const last = merged.at(-1);
     if (last?.shape === shape) last.end = end;

@@ -1,8 +1,9 @@
-import { checkOneOf } from '../checks.js';
-import { LipSyncError, messageOf } from '../errors.js';
+import { checkOneOf } from '../core/checks.js';
+import { LipSyncError } from '../core/errors.js';
+import { downloadBytes, shownAddress } from '../io/download.js';
+import { MAX_TEXT_BYTES } from '../io/text.js';
 import { createPlayer, type Player, type PlayerOptions, TrackPlayer } from './player.js';
 import { type ReadOptions, readTrack } from './read.js';
-import { fileError, MAX_TEXT_BYTES } from './text.js';
 import { emptyTrack, type Track } from './track.js';
 
 export interface LoadOptions extends PlayerOptions, ReadOptions {
@@ -33,38 +34,13 @@ function talkingLoop(): Track {
   };
 }
 
-async function download(url: string | URL, name: string, signal: AbortSignal | undefined): Promise<ArrayBuffer> {
-  const response = await fetch(url, { signal: signal ?? null });
-  const reader = response.body?.getReader();
-  if (!response.ok) {
-    await reader?.cancel();
-    throw fileError(name, undefined, `the server answered ${response.status}. Check the address.`, 'fetch-failed');
-  }
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    chunks.push(chunk.value);
-    size += chunk.value.length;
-    if (size <= MAX_TEXT_BYTES) continue;
-    await reader?.cancel();
-    throw fileError(name, undefined, 'it is over the limit of 64 MB. Split it into parts.', 'limit-exceeded');
-  }
-  return new Blob(chunks).arrayBuffer();
-}
-
 /** Fetches a track or cue file in any readable format, and makes a player for it. */
 export async function loadPlayer(url: string | URL, options: LoadOptions = {}): Promise<Player> {
   const { fallback, signal, onError } = options;
   if (fallback !== undefined) checkOneOf('fallback', fallback, ['talk', 'rest']);
-  // A query may hold a token, which does not belong in a message.
-  const name = options.name ?? String(url).split(/[?#]/)[0].slice(-200);
+  const name = options.name ?? shownAddress(url);
   try {
-    const bytes = await download(url, name, signal).catch((cause) => {
-      if (cause instanceof LipSyncError) throw cause;
-      signal?.throwIfAborted();
-      const message = `${name}: it could not be fetched (${messageOf(cause)}). Check the address and its CORS headers.`;
-      throw new LipSyncError('fetch-failed', message, { cause });
-    });
+    const bytes = await downloadBytes(url, { name, signal, maxBytes: MAX_TEXT_BYTES });
     return createPlayer(readTrack(bytes, { ...options, name }), options);
   } catch (error) {
     if (!fallback || !(error instanceof LipSyncError) || error.code === 'invalid-option') throw error;

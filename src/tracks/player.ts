@@ -1,16 +1,17 @@
-import { ARTICULATOR_COUNT } from '../articulators.js';
 import { checkStyle, type Style } from '../blend/options.js';
-import { checkRange } from '../checks.js';
-import { LipSyncError } from '../errors.js';
-import { createRestPose, finishPose, type Pose } from '../pose.js';
-import { SIL, VISEME_COUNT } from '../visemes.js';
+import { ARTICULATOR_COUNT } from '../core/articulators.js';
+import { checkRange } from '../core/checks.js';
+import { type LipSyncError, optionError } from '../core/errors.js';
+import { createRestPose, finishPose, type Pose } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import { SIL, VISEME_COUNT } from '../core/visemes.js';
 import { Sampler } from './sampler.js';
 import { checkTrack, MAX_DURATION, type Track } from './track.js';
 
 /** An audio or video element, or anything else with its `currentTime`. */
 export interface MediaClock {
   readonly currentTime: number;
-  readonly duration?: number | undefined;
+  readonly duration?: Seconds | undefined;
   readonly paused?: boolean | undefined;
 }
 
@@ -18,7 +19,7 @@ export interface PlayerOptions {
   /** Where `sample()` gets the time: a media element, or a function that gives seconds into the line. */
   clock?: MediaClock | (() => number) | undefined;
   /** The length of the audio in seconds. Default: the media element's, or else the track's. */
-  duration?: number | undefined;
+  duration?: Seconds | undefined;
   /** Starts again at the end, for a clock that keeps counting. A looping element needs no option. */
   loop?: boolean | undefined;
   /** Default: the style that the track was made in. */
@@ -34,7 +35,7 @@ export interface Player {
    * The pose at `time` seconds, or at the clock's time. The next call reuses it.
    * While a media element is paused the mouth rests; pass its `currentTime` to see that moment instead.
    */
-  sample(time?: number): Pose;
+  sample(time?: Seconds): Pose;
 }
 
 /** The mouth shuts just before the end and not after it, because a media clock stops there. */
@@ -51,7 +52,7 @@ export class TrackPlayer implements Player {
   readonly #pose = createRestPose();
   readonly #media: MediaClock | undefined;
   readonly #now: (() => number) | undefined;
-  readonly #duration: number | undefined;
+  readonly #duration: Seconds | undefined;
   readonly #loop: boolean;
   readonly #style: Style | undefined;
   readonly #state = Float64Array.of(-Infinity, 1, 0, 0);
@@ -63,7 +64,7 @@ export class TrackPlayer implements Player {
   constructor(track: Track, { clock, duration, loop = false, style }: PlayerOptions, error?: LipSyncError) {
     if (typeof clock === 'function') this.#now = clock;
     else if (clock === undefined || typeof clock?.currentTime === 'number') this.#media = clock;
-    else throw new LipSyncError('invalid-option', 'clock must be a media element, or a function that gives seconds.');
+    else throw optionError('clock must be a media element, or a function that gives seconds.');
     this.#duration = duration === undefined ? undefined : checkRange('duration', duration, 0.001, MAX_DURATION);
     this.#loop = loop;
     this.#style = style === undefined ? undefined : checkStyle(style);
@@ -86,13 +87,13 @@ export class TrackPlayer implements Player {
     return this.#error;
   }
 
-  sample(time?: number): Pose {
+  sample(time?: Seconds): Pose {
     const { clock } = this.#sampler;
     this.#state[SHOWN] = 1;
     if (time !== undefined) clock[0] = time;
     else if (this.#now) clock[0] = this.#now();
     else if (this.#media) this.#readMedia(this.#media);
-    else throw new LipSyncError('invalid-option', 'This player has no clock. Pass one, or give sample() the time.');
+    else throw optionError('This player has no clock. Pass one, or give sample() the time.');
     this.#placeInTrack();
     this.#sampler.update();
     if (this.#state[SHOWN] < 1) this.#easeToRest();

@@ -1,7 +1,8 @@
-import { ARTICULATOR_COUNT, ARTICULATORS, mouthOfVisemes } from '../articulators.js';
 import { checkStyle, type Style } from '../blend/options.js';
-import { createRestPose, type FullPose, finishPose, type TimedWord } from '../pose.js';
-import { FF, OPENNESS, PP, SIL, VISEME_COUNT, VISEMES, type Viseme } from '../visemes.js';
+import { ARTICULATOR_COUNT, ARTICULATORS, mouthOfVisemes } from '../core/articulators.js';
+import { createRestPose, type FullPose, finishPose, type TimedWord } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import { FF, OPENNESS, PP, SIL, VISEME_COUNT, VISEMES, type Viseme } from '../core/visemes.js';
 import { Cursor, CurveSet } from './curve-set.js';
 import { DerivedMouth } from './derived-mouth.js';
 import { shapesOf } from './shapes.js';
@@ -51,7 +52,7 @@ function spansOfCues({ set, cues }: HeldCues): Edit[] {
 }
 
 function speechOf(spans: readonly Edit[]): Span[] {
-  const speech: { start: number; end: number }[] = [];
+  const speech: { start: Seconds; end: Seconds }[] = [];
   for (const { start, end, viseme } of spans) {
     if (viseme === 'sil') continue;
     const last = speech.at(-1);
@@ -107,7 +108,7 @@ export class Sampler {
     this.#wordEnds = Float64Array.from(track.words, ({ end }) => end);
   }
 
-  at(time: number): FullPose {
+  at(time: Seconds): FullPose {
     this.clock[0] = time;
     return this.update();
   }

@@ -1,5 +1,5 @@
+import { VISEMES, type Viseme, visemeNamed } from '../core/visemes.js';
 import { classic, openClosed, prestonBlair, rhubarb } from '../rigs/presets/drawings.js';
-import { VISEMES, type Viseme } from '../visemes.js';
 import type { ShapeSet } from './track.js';
 
 const DRAWINGS = { rhubarb, 'preston-blair': prestonBlair, classic, 'open-closed': openClosed };
@@ -8,8 +8,6 @@ export const SHAPE_SETS: readonly ShapeSet[] = ['rhubarb', 'preston-blair', 'cla
 
 /** Of the visemes that share a drawing, the first in this order stands for it. */
 const TYPICAL: readonly Viseme[] = ['sil', 'PP', 'FF', 'aa', 'E', 'O', 'U', 'DD', 'nn', ...VISEMES];
-
-const VISEME_SPELLINGS = { ih: 'I', oh: 'O', ou: 'U', ee: 'E' };
 
 /** The names of one set of shapes. */
 export interface Shapes {
@@ -29,13 +27,11 @@ export function shapesOf(set: ShapeSet): Shapes {
   }
   const names = [...visemes.keys()];
   const spellings = new Map(names.map((name) => [name.toLowerCase(), name]));
-  if (set === 'visemes') for (const [other, name] of Object.entries(VISEME_SPELLINGS)) spellings.set(other, name);
-  const fold = (name: string) => (set === 'visemes' ? name.replace(/^(viseme_|(vrc[._])?v_)/, '') : name);
   return {
     set,
     names: set === 'visemes' ? VISEMES : names.toSorted(),
     rest: names[0],
-    find: (name) => spellings.get(fold(name.trim().toLowerCase())),
+    find: (name) => (set === 'visemes' ? visemeNamed(name.trim()) : spellings.get(name.trim().toLowerCase())),
     visemeOf: (shape) => visemes.get(shape) ?? 'sil',
   };
 }

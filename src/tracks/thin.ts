@@ -1,3 +1,4 @@
+import type { Seconds } from '../core/units.js';
 import type { Curve } from './track.js';
 
 const WINDOW = 256;
@@ -26,7 +27,7 @@ export class Thinner {
     this.#keepClosures = keepClosures;
   }
 
-  push(time: number, value: number): void {
+  push(time: Seconds, value: number): void {
     if (this.#count === WINDOW) this.#slide();
     const at = this.#count++;
     this.#times[at] = time;

@@ -1,8 +1,9 @@
-import type { Articulator } from '../articulators.js';
 import type { Style } from '../blend/options.js';
-import { LipSyncError } from '../errors.js';
-import type { TimedWord } from '../pose.js';
-import type { Viseme } from '../visemes.js';
+import type { Articulator } from '../core/articulators.js';
+import { optionError } from '../core/errors.js';
+import type { TimedWord } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import type { Viseme } from '../core/visemes.js';
 
 /** Keys joined by straight lines. `times` are seconds and rise strictly; `values` run from 0 to 1. */
 export interface Curve {
@@ -12,8 +13,8 @@ export interface Curve {
 
 /** A stretch of time, in seconds. */
 export interface Span {
-  readonly start: number;
-  readonly end: number;
+  readonly start: Seconds;
+  readonly end: Seconds;
 }
 
 /** One mouth drawing, held for a stretch of time. */
@@ -40,7 +41,7 @@ export interface Edit extends Span {
 /** The mouth through one line of speech. Plain data: it survives `postMessage`, and nothing here changes it. */
 export interface Track {
   /** In seconds. */
-  readonly duration: number;
+  readonly duration: Seconds;
   /** A viseme without a curve stays at 0. */
   readonly curves: Readonly<Partial<Record<Viseme, Curve>>>;
   /** The articulators. One without a curve stays at 0. Without any, or once you replace `curves`, they are made from those. */
@@ -94,8 +95,5 @@ export function emptyTrack(duration = 0): Track {
 export function checkTrack(track: Track): void {
   const timed = track?.duration >= 0 && track.duration <= MAX_DURATION;
   if (timed && track.curves && Array.isArray(track.words) && Array.isArray(track.edits) && !('format' in track)) return;
-  throw new LipSyncError(
-    'invalid-option',
-    "That is not a track. Get one from bake(), or from readTrack() of a file's text.",
-  );
+  throw optionError("That is not a track. Get one from bake(), or from readTrack() of a file's text.");
 }

@@ -1,5 +1,5 @@
 import type { AudioFormat } from '../audio/types.js';
-import type { Line } from '../live/line-types.js';
+import type { Line } from '../live/speak/line-types.js';
 import type { TimedPhoneme } from '../phonemes/types.js';
 import { azureTimings } from '../phonemes/vendors/azure.js';
 import { addTimings, attempt, providerError, type Speaker } from './shared.js';

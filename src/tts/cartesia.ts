@@ -1,9 +1,9 @@
-import { checkOneOf, checkSampleRate } from '../checks.js';
-import type { Line } from '../live/line-types.js';
+import { checkOneOf, checkSampleRate } from '../core/checks.js';
+import type { Line } from '../live/speak/line-types.js';
 import { type CartesiaTimestamps, cartesiaTimings } from '../phonemes/vendors/cartesia.js';
-import { Contexts } from './contexts.js';
 import { addTimings, attempt, providerError, type Speaker } from './shared.js';
 import { createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
+import { SocketContexts } from './socket-contexts.js';
 
 const ENCODINGS = { pcm_f32le: 'float32', pcm_s16le: 'pcm16', pcm_mulaw: 'mulaw', pcm_alaw: 'alaw' } as const;
 type CartesiaEncoding = keyof typeof ENCODINGS;
@@ -35,7 +35,7 @@ export function cartesiaSocket(lips: Speaker, options: CartesiaSocketOptions): C
     encoding: ENCODINGS[checkOneOf('outputFormat.encoding', options.outputFormat?.encoding, names)],
     sampleRate: checkSampleRate(options.outputFormat.sample_rate),
   };
-  const contexts = new Contexts(PROVIDER, lips, format, (id) => options.send({ context_id: id, cancel: true }));
+  const contexts = new SocketContexts(PROVIDER, lips, format, (id) => options.send({ context_id: id, cancel: true }));
 
   function handle(message: Message): void {
     const { type, context_id: id } = message;

@@ -1,11 +1,11 @@
 import type { AudioChunk, AudioFormat, Encoding } from '../audio/types.js';
-import { checkOneOf, checkSampleRate } from '../checks.js';
-import type { Line } from '../live/line-types.js';
+import { checkOneOf, checkSampleRate } from '../core/checks.js';
+import type { Line } from '../live/speak/line-types.js';
 import { type ElevenLabsAlignments, elevenLabsTimings } from '../phonemes/vendors/eleven-labs.js';
-import { Contexts } from './contexts.js';
+import { jsonRowsOf, pipeReply, type Reply } from './replies.js';
 import { addTimings, attempt, providerError, type Speaker } from './shared.js';
 import { createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
-import { jsonRowsOf, pipeReply, type Reply } from './streams.js';
+import { SocketContexts } from './socket-contexts.js';
 
 export interface ElevenLabsOptions {
   /** The request's `output_format`, such as `pcm_24000`. Default: MP3, as the service's is. */
@@ -61,7 +61,7 @@ export function speakElevenLabs(lips: Speaker, reply: Reply<object>, options: El
 
 /** Plays what comes over an ElevenLabs `stream-input` or `multi-stream-input` WebSocket. */
 export function elevenLabsSocket(lips: Speaker, options: ElevenLabsSocketOptions = {}): ElevenLabsSocket {
-  const contexts = new Contexts(PROVIDER, lips, formatOf(options), (id) => {
+  const contexts = new SocketContexts(PROVIDER, lips, formatOf(options), (id) => {
     if (id) options.send?.({ context_id: id, close_context: true });
   });
 

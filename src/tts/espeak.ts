@@ -1,7 +1,7 @@
-import type { Line } from '../live/line-types.js';
+import type { Line } from '../live/speak/line-types.js';
 import { parsePho } from '../phonemes/pho.js';
+import { pipeReply, type Reply } from './replies.js';
 import type { Speaker } from './shared.js';
-import { pipeReply, type Reply } from './streams.js';
 
 /** Plays MBROLA's WAV audio with the `.pho` text that it was made from. Bad text throws, and opens no line. */
 export function speakEspeak(lips: Speaker, wav: Reply, pho: string): Line {

@@ -1,4 +1,4 @@
-import type { Line } from '../live/line-types.js';
+import type { Line } from '../live/speak/line-types.js';
 import { attempt, cancelAll, providerError, type Speaker } from './shared.js';
 import { createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
 

@@ -1,4 +1,4 @@
-import type { Line } from '../live/line-types.js';
+import type { Line } from '../live/speak/line-types.js';
 import { type HeadTtsTimes, headTtsTimings } from '../phonemes/vendors/head-tts.js';
 import { addTimings, attempt, providerError, type Speaker } from './shared.js';
 

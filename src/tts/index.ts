@@ -1,3 +1,5 @@
+export type { PiperAlignment } from '../phonemes/vendors/piper.js';
+export type { PollyMark } from '../phonemes/vendors/polly.js';
 export { type AzureSynthesizer, speakAzure } from './azure.js';
 export { type CartesiaSocket, type CartesiaSocketOptions, cartesiaSocket } from './cartesia.js';
 export {
@@ -11,9 +13,11 @@ export { speakEspeak } from './espeak.js';
 export { type GeminiLiveOptions, geminiLive } from './gemini-live.js';
 export { type HeadTtsClient, speakHeadTts } from './head-tts.js';
 export { speakKokoro } from './kokoro.js';
+export type { OpenAiClientEvent } from './openai-realtime.js';
 export { type OpenAiRealtimeOptions, openAiRealtime } from './openai-realtime.js';
 export { type OpenAiSpeechOptions, speakOpenAi } from './openai-speech.js';
 export { type PiperChunk, speakPiper } from './piper.js';
 export { type PollyOptions, speakPolly } from './polly.js';
-export type { SocketAdapter } from './socket.js';
-export type { Reply } from './streams.js';
+export type { Reply } from './replies.js';
+export type { Speaker } from './shared.js';
+export type { SocketAdapter, SocketOptions } from './socket.js';

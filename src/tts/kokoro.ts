@@ -1,6 +1,6 @@
-import type { Line } from '../live/line-types.js';
+import type { Line } from '../live/speak/line-types.js';
+import { pipeReply, type Reply } from './replies.js';
 import type { Speaker } from './shared.js';
-import { pipeReply, type Reply } from './streams.js';
 
 /** Plays `KokoroTTS.stream()` of kokoro-js, which has no times. Cancelling the line stops the generator. */
 export function speakKokoro(lips: Speaker, stream: Reply<{ audio: { audio: Float32Array } }>): Line {

@@ -1,6 +1,7 @@
+import { byteLengthOf } from '../audio/chunks.js';
 import type { AudioFormat } from '../audio/types.js';
-import type { Line } from '../live/line-types.js';
-import { attempt, byteLengthOf, cancelAll, providerError, type Speaker } from './shared.js';
+import type { Line } from '../live/speak/line-types.js';
+import { attempt, cancelAll, providerError, type Speaker } from './shared.js';
 import { createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
 
 export type OpenAiClientEvent =

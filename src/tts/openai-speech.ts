@@ -1,8 +1,9 @@
 import type { AudioFormat } from '../audio/types.js';
-import { checkOneOf } from '../checks.js';
-import type { Line } from '../live/line-types.js';
-import { parseMessage, providerError, type Speaker } from './shared.js';
-import { pipeReply, type Reply, rowsOf } from './streams.js';
+import { checkOneOf } from '../core/checks.js';
+import { rowsOf } from '../io/streams.js';
+import type { Line } from '../live/speak/line-types.js';
+import { pipeReply, type Reply } from './replies.js';
+import { providerError, readMessage, type Speaker } from './shared.js';
 
 export interface OpenAiSpeechOptions {
   /** The request's `response_format`. Only `pcm` has to be stated; the others are told apart by content. */
@@ -14,12 +15,18 @@ export interface OpenAiSpeechOptions {
 const PROVIDER = 'OpenAI speech';
 
 async function* fromEvents(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const { createParser } = await import('eventsource-parser');
+  const arrived: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => arrived.push(data.trim()) });
   for await (const row of rowsOf(bytes)) {
-    const data = row.startsWith('data:') ? row.slice('data:'.length).trim() : '';
-    if (data === '' || data === '[DONE]') continue;
-    const event = parseMessage<{ type?: string; audio: string; error?: unknown }>(PROVIDER, data);
-    if (event.error) throw providerError(PROVIDER, event.error);
-    if (event.type === 'speech.audio.delta') yield event.audio;
+    // Data is one line of JSON, so a last event needs no blank line after it.
+    parser.feed(row.trimEnd().endsWith('}') ? `${row}\n\n` : `${row}\n`);
+    for (const data of arrived.splice(0)) {
+      if (data === '' || data === '[DONE]') continue;
+      const event = readMessage<{ type?: string; audio: string; error?: unknown }>(PROVIDER, data);
+      if (event.error) throw providerError(PROVIDER, event.error);
+      if (event.type === 'speech.audio.delta') yield event.audio;
+    }
   }
 }
 

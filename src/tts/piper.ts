@@ -1,9 +1,10 @@
+import { byteLengthOf } from '../audio/chunks.js';
 import type { AudioChunk } from '../audio/types.js';
-import { LipSyncError } from '../errors.js';
-import type { Line } from '../live/line-types.js';
+import { optionError } from '../core/errors.js';
+import type { Line } from '../live/speak/line-types.js';
 import { type PiperAlignment, piperTimings } from '../phonemes/vendors/piper.js';
-import { addTimings, byteLengthOf, providerError, type Speaker } from './shared.js';
-import { jsonRowsOf, pipeReply, type Reply } from './streams.js';
+import { jsonRowsOf, pipeReply, type Reply } from './replies.js';
+import { addTimings, providerError, type Speaker } from './shared.js';
 
 /** One sentence, with the field names of Piper's `AudioChunk`. */
 export interface PiperChunk {
@@ -32,7 +33,7 @@ export function speakPiper(
       if (item.audio_int16_bytes == null) throw providerError(PROVIDER, item);
       if (item.sample_rate !== sampleRate) {
         const { sample_rate: rate } = item;
-        throw new LipSyncError('invalid-option', `This Piper voice runs at ${rate} Hz. Pass { sampleRate: ${rate} }.`);
+        throw optionError(`This Piper voice runs at ${rate} Hz. Pass { sampleRate: ${rate} }.`);
       }
       addTimings(line, piperTimings(item.phoneme_alignments ?? [], sampleRate, bytes / 2 / sampleRate));
       bytes += byteLengthOf(item.audio_int16_bytes);

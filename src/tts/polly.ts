@@ -1,8 +1,8 @@
 import type { AudioFormat } from '../audio/types.js';
-import type { Line } from '../live/line-types.js';
+import type { Line } from '../live/speak/line-types.js';
 import { type PollyMark, pollyTimings } from '../phonemes/vendors/polly.js';
+import { checkReply, pipeReply, type Reply } from './replies.js';
 import { addTimings, providerError, type Speaker } from './shared.js';
-import { checkResponse, pipeReply, type Reply } from './streams.js';
 
 /** Speech marks: their text, a response that carries it, parsed marks, or the AWS SDK's `AudioStream`. */
 type Marks = string | Response | readonly PollyMark[] | { transformToString(): Promise<string> };
@@ -18,7 +18,7 @@ async function read(marks: Marks): Promise<string | readonly PollyMark[]> {
   if (typeof marks === 'string') return marks;
   if ('transformToString' in marks) return marks.transformToString();
   if (!('ok' in marks)) return marks;
-  await checkResponse(PROVIDER, marks);
+  await checkReply(PROVIDER, marks);
   return marks.text();
 }
 

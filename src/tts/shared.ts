@@ -1,6 +1,6 @@
-import type { AudioChunk } from '../audio/types.js';
-import { LipSyncError, messageOf } from '../errors.js';
-import type { Line } from '../live/line-types.js';
+import { LipSyncError, messageOf, quote } from '../core/errors.js';
+import { parseMessage } from '../io/json.js';
+import type { Line } from '../live/speak/line-types.js';
 import type { LipSync } from '../live/types.js';
 import type { Timings } from '../phonemes/vendors/timings.js';
 
@@ -23,26 +23,16 @@ function describe(detail: unknown): string {
   return nested ? describe(nested) : JSON.stringify(detail);
 }
 
-export function parseMessage<Message>(provider: string, text: string): Message {
-  try {
-    const message = JSON.parse(text);
-    if (typeof message === 'object' && message !== null) return message;
-  } catch {
-    // Reported below, with the text.
-  }
-  throw providerError(provider, `expected a JSON message, not ${JSON.stringify(text.slice(0, 60))}.`);
+export function readMessage<Message>(provider: string, text: string): Message {
+  const message = parseMessage(text);
+  if (message) return message as Message;
+  throw providerError(provider, `expected a JSON message, not ${quote(text)}.`);
 }
 
 export function addTimings(line: Line, { alphabet, phonemes, words, characters }: Timings): void {
   if (alphabet && phonemes?.length) line.addPhonemes(phonemes, alphabet);
   if (words?.length) line.addWords(words);
   if (characters?.length) line.addCharacters(characters);
-}
-
-export function byteLengthOf(chunk: AudioChunk): number {
-  if (typeof chunk !== 'string') return chunk.byteLength;
-  const padding = chunk.endsWith('==') ? 2 : chunk.endsWith('=') ? 1 : 0;
-  return Math.floor(((chunk.length - padding) * 3) / 4);
 }
 
 /** Runs `step`; if it throws, the line fails and the service's own code never sees the error. */

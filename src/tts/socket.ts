@@ -1,5 +1,5 @@
-import type { LipSyncError } from '../errors.js';
-import { parseMessage, providerError } from './shared.js';
+import type { LipSyncError } from '../core/errors.js';
+import { providerError, readMessage } from './shared.js';
 
 export interface SocketOptions {
   /** Hears errors that belong to no line. Without it, `receive()` throws them. A line's own error is in its `done`. */
@@ -39,7 +39,7 @@ export function createInbox<Message>(
     try {
       const text =
         data instanceof ArrayBuffer || ArrayBuffer.isView(data) ? new TextDecoder().decode(data as Uint8Array) : data;
-      handle(typeof text === 'object' && text !== null ? (text as Message) : parseMessage(provider, String(text)));
+      handle(typeof text === 'object' && text !== null ? (text as Message) : readMessage(provider, String(text)));
     } catch (error) {
       if (!onError) throw providerError(provider, error);
       onError(providerError(provider, error));

@@ -1,5 +1,5 @@
-import { checkOneOf } from '../checks.js';
-import { LipSyncError } from '../errors.js';
+import { checkOneOf } from '../core/checks.js';
+import { optionError } from '../core/errors.js';
 
 export type Context2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
@@ -34,7 +34,7 @@ export function resolveColors(context: Context2D, colors: Face2DColors, base: Pa
   for (const [name, color] of Object.entries(colors)) {
     const part = checkOneOf('A key of the colours', name, COLOR_NAMES);
     if (color !== undefined && !isColor(context, color)) {
-      throw new LipSyncError('invalid-option', `${part} must be a CSS colour, not ${JSON.stringify(color)}.`);
+      throw optionError(`${part} must be a CSS colour, not ${JSON.stringify(color)}.`);
     }
     palette[part] = color ?? DEFAULTS[part];
   }

@@ -1,4 +1,4 @@
-import { CHANNEL, type FacePose, FULL_GAZE } from '../face/face-pose.js';
+import { CHANNEL, type FacePose, FULL_GAZE } from '../core/face-pose.js';
 import { type Context2D, DEEP_SHADE, INK, type Palette, SHADE, SHINE, WHITE } from './colors.js';
 
 const SPACING = 53;

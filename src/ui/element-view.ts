@@ -1,4 +1,4 @@
-import type { FacePose } from '../face/face-pose.js';
+import type { FacePose } from '../core/face-pose.js';
 import { createFace2D, type Face2D } from './face-2d.js';
 
 const STYLE = `
@@ -22,32 +22,32 @@ function part<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, name: string): 
 export class ElementView {
   readonly button = part('button', 'button');
   readonly portrait: Face2D;
-  private readonly canvas = part('canvas', 'face');
-  private readonly message = part('p', 'error');
-  private readonly nextPose: () => FacePose;
-  private readonly sizes = new ResizeObserver(() => this.resize());
-  private readonly sight = new IntersectionObserver((entries) => this.setAnimated(entries.at(-1)?.isIntersecting));
-  private request = 0;
-  private playing = false;
+  readonly #canvas = part('canvas', 'face');
+  readonly #message = part('p', 'error');
+  readonly #nextPose: () => FacePose;
+  readonly #sizes = new ResizeObserver(() => this.#resize());
+  readonly #sight = new IntersectionObserver((entries) => this.#setAnimated(entries.at(-1)?.isIntersecting));
+  #request = 0;
+  #playing = false;
 
   constructor(host: HTMLElement, nextPose: () => FacePose) {
-    this.nextPose = nextPose;
-    this.portrait = createFace2D(this.canvas);
-    this.canvas.setAttribute('role', 'img');
+    this.#nextPose = nextPose;
+    this.portrait = createFace2D(this.#canvas);
+    this.#canvas.setAttribute('role', 'img');
     this.setLabel(null);
     this.setPlaying(false);
-    this.message.setAttribute('role', 'alert');
-    this.button.hidden = this.message.hidden = true;
+    this.#message.setAttribute('role', 'alert');
+    this.button.hidden = this.#message.hidden = true;
     // A constructed sheet needs no 'unsafe-inline' in a Content Security Policy.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLE);
     const root = host.attachShadow({ mode: 'open' });
     root.adoptedStyleSheets = [sheet];
-    root.append(this.canvas, this.button, this.message);
+    root.append(this.#canvas, this.button, this.#message);
   }
 
   setPlaying(playing: boolean): void {
-    this.playing = playing;
+    this.#playing = playing;
     this.button.textContent = playing ? 'Stop' : 'Play';
   }
 
@@ -55,50 +55,50 @@ export class ElementView {
   onPress(listener: (stop: boolean) => void): void {
     let wasPlaying: boolean | undefined;
     this.button.onpointerdown = this.button.onkeydown = () => {
-      wasPlaying = this.playing;
+      wasPlaying = this.#playing;
     };
     this.button.onclick = () => {
-      listener(wasPlaying ?? this.playing);
+      listener(wasPlaying ?? this.#playing);
       wasPlaying = undefined;
     };
   }
 
   setLabel(label: string | null): void {
-    this.canvas.setAttribute('aria-label', label ?? 'A talking face');
+    this.#canvas.setAttribute('aria-label', label ?? 'A talking face');
   }
 
   showMessage(text: string): void {
-    this.message.textContent = text;
-    this.message.hidden = text === '';
+    this.#message.textContent = text;
+    this.#message.hidden = text === '';
   }
 
   start(): void {
-    this.sizes.observe(this.canvas);
-    this.sight.observe(this.canvas);
+    this.#sizes.observe(this.#canvas);
+    this.#sight.observe(this.#canvas);
   }
 
   stop(): void {
-    this.sizes.disconnect();
-    this.sight.disconnect();
-    this.setAnimated(false);
+    this.#sizes.disconnect();
+    this.#sight.disconnect();
+    this.#setAnimated(false);
   }
 
-  private setAnimated(animated = false): void {
-    cancelAnimationFrame(this.request);
-    if (animated) this.request = requestAnimationFrame(this.frame);
+  #setAnimated(animated = false): void {
+    cancelAnimationFrame(this.#request);
+    if (animated) this.#request = requestAnimationFrame(this.#frame);
   }
 
-  private readonly frame = (): void => {
-    this.request = requestAnimationFrame(this.frame);
-    this.portrait.draw(this.nextPose());
+  readonly #frame = (): void => {
+    this.#request = requestAnimationFrame(this.#frame);
+    this.portrait.draw(this.#nextPose());
   };
 
-  private resize(): void {
-    const { canvas } = this;
+  #resize(): void {
+    const canvas = this.#canvas;
     const scale = Math.min(devicePixelRatio, MAX_SIZE / Math.max(canvas.clientWidth, canvas.clientHeight));
     canvas.width = Math.round(canvas.clientWidth * scale);
     canvas.height = Math.round(canvas.clientHeight * scale);
     // Sizing clears a canvas, which would flash.
-    this.portrait.draw(this.nextPose());
+    this.portrait.draw(this.#nextPose());
   }
 }

@@ -1,13 +1,12 @@
-import { LipSyncError } from '../errors.js';
+import { asOurs, LipSyncError } from '../core/errors.js';
+import type { Emotion } from '../core/face-pose.js';
+import { createRestPose } from '../core/pose.js';
 import { createFace, type Face } from '../face/face.js';
-import type { Emotion } from '../face/face-pose.js';
-import { createLipSync } from '../index.js';
-import type { Line } from '../live/line-types.js';
+import { createLipSync } from '../live/create-lip-sync.js';
+import type { Line } from '../live/speak/line-types.js';
 import type { LipSync } from '../live/types.js';
-import { createRestPose } from '../pose.js';
 import { COLOR_NAMES } from './colors.js';
 import { ElementView } from './element-view.js';
-import { toError } from './to-error.js';
 
 // A server has no HTMLElement, and may still import this module.
 const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
@@ -152,7 +151,7 @@ export class LipStreamElement extends Base {
     try {
       await action();
     } catch (error) {
-      this.#setProblem(cause, toError(error));
+      this.#setProblem(cause, asOurs(error, 'engine-failed'));
     }
   }
 

@@ -1,6 +1,6 @@
-import { CHANNEL } from '../face/face-pose.js';
+import { CHANNEL } from '../core/face-pose.js';
+import { FF, PP, VISEMES, type Viseme } from '../core/visemes.js';
 import { ease } from '../face/motion.js';
-import { FF, PP, VISEMES, type Viseme } from '../visemes.js';
 
 // Places in a mouth shape. Lengths are drawing units; y is measured down from the line where resting lips meet.
 export const JAW = 0;

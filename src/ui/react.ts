@@ -2,8 +2,11 @@
 
 import { useEffect, useRef, useState } from 'react';
 import { resolveBlend } from '../blend/options.js';
-import type { LipSyncError } from '../errors.js';
-import { createLipSync } from '../index.js';
+import type { LipSyncError } from '../core/errors.js';
+import { asOurs } from '../core/errors.js';
+import { createRestPose, type Pose } from '../core/pose.js';
+import type { Seconds } from '../core/units.js';
+import { createLipSync } from '../live/create-lip-sync.js';
 import type {
   ConnectOptions,
   ContextLike,
@@ -14,8 +17,6 @@ import type {
   Source,
   Status,
 } from '../live/types.js';
-import { createRestPose, type Pose } from '../pose.js';
-import { toError } from './to-error.js';
 
 type SourceRef = { readonly current: Source | null | undefined };
 
@@ -27,7 +28,7 @@ export interface UseLipSyncOptions<Context extends ContextLike = AudioContext>
   /** Keeps a microphone open in place of `source`. */
   microphone?: boolean | MicrophoneOptions | undefined;
   /** Called on each animation frame, with no render. The pose is reused. */
-  onFrame?: ((pose: Pose, deltaSeconds: number) => void) | undefined;
+  onFrame?: ((pose: Pose, deltaSeconds: Seconds) => void) | undefined;
 }
 
 export interface LipSyncState<Context extends ContextLike = AudioContext> {
@@ -68,7 +69,7 @@ function useVoice<Context extends ContextLike>(options: LipSyncOptions<Context>)
       lips.on('error', (error) => change({ error }));
       change({ lips, status: lips.status });
     }
-    start().catch((error) => change({ status: 'failed', error: toError(error) }));
+    start().catch((error) => change({ status: 'failed', error: asOurs(error, 'engine-failed') }));
     return () => {
       mounted = false;
       lips?.dispose();
@@ -90,7 +91,7 @@ function useSettings(lips: LipSync<ContextLike> | undefined, settings: Settings)
       lips.configure({ ...blend, updateRate, tier, offsetMs });
       setError(undefined);
     } catch (cause) {
-      setError(toError(cause));
+      setError(asOurs(cause, 'engine-failed'));
     }
   }, [lips, tier, offsetMs, updateRate, style, intensity, smoothness, gate, lagMs, gains]);
   return error;
@@ -115,7 +116,7 @@ function useInput(lips: LipSync<ContextLike> | undefined, options: UseLipSyncOpt
         ? lips.connect(source, { delayMs, audible })
         : // biome-ignore lint/correctness/useHookAtTopLevel: a method of the voice, not a hook
           lips.useMicrophone({ delayMs, ...JSON.parse(microphone) });
-    open().catch((cause) => current && setError(toError(cause)));
+    open().catch((cause) => current && setError(asOurs(cause, 'engine-failed')));
     return () => {
       current = false;
       if (isUsable(lips)) lips.disconnect();

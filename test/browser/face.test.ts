@@ -1,6 +1,6 @@
 import { EMOTIONS } from 'lipstream/face';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { VISEMES } from '../../src/visemes.js';
+import { VISEMES } from '../../src/core/visemes.js';
 import { openPage } from '../support/browser.js';
 
 let site: Awaited<ReturnType<typeof openPage>>;

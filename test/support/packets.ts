@@ -1,11 +1,11 @@
 import { HINDSIGHT, WINDOW } from '../../src/analysis/evidence.js';
 import { createPacket, Packet } from '../../src/analysis/packet.js';
-import { ARTICULATORS } from '../../src/articulators.js';
 import { Frame } from '../../src/blend/frame.js';
 import { FrameMaker } from '../../src/blend/frame-maker.js';
 import { MODES } from '../../src/blend/modes.js';
 import { resolveBlend } from '../../src/blend/options.js';
-import { VISEMES } from '../../src/visemes.js';
+import { ARTICULATORS } from '../../src/core/articulators.js';
+import { VISEMES } from '../../src/core/visemes.js';
 
 /** Each mode, and how many moments of the window it knows. */
 export const LISTENING = { ...MODES.listening, known: 3 };

@@ -2,7 +2,7 @@
 // runs in Node, in step and much faster than real time.
 import { expose } from 'comlink';
 import { vi } from 'vitest';
-import { createBlendService } from '../../src/live/blend-service.js';
+import { createBlendService } from '../../src/threads/blend-service.js';
 
 const QUANTUM = 128;
 const processors = new Map();

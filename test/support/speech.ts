@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolveBlend } from '../../src/blend/options.js';
+import { VISEMES } from '../../src/core/visemes.js';
 import { loadModel, Renderer } from '../../src/offline/index.js';
-import { VISEMES } from '../../src/visemes.js';
 
 export const model = await loadModel();
 

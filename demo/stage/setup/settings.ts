@@ -1,16 +1,7 @@
-import type { Style } from 'lipstream';
-
-const tuning = () => ({ style: 'natural' as Style, lips: 1, jaw: 1, tongue: 1, zoom: 1, height: 0 });
+import * as v from 'valibot';
 
 /** Chroma keys as OBS has them. */
 export const BACKGROUNDS = { transparent: 'transparent', green: '#00ff00', blue: '#0099ff', magenta: '#ff00ff' };
-
-const CHOICES = {
-  face: ['cartoon', 'head', 'own'],
-  style: ['natural', 'expressive', 'crisp'],
-  background: Object.keys(BACKGROUNDS),
-  rig: ['vrm0', 'vrm1', 'perfect-sync'],
-} as const;
 
 export const RANGES: Readonly<Record<string, readonly [number, number]>> = {
   intensity: [0, 2],
@@ -26,54 +17,72 @@ export const RANGES: Readonly<Record<string, readonly [number, number]>> = {
 
 const MAX_TEXT_LENGTH = 300;
 
-export const defaultSettings = () => ({
-  face: 'cartoon' as (typeof CHOICES.face)[number],
-  /** A name, because ids differ between browser profiles. Empty for the system's default. */
-  microphone: '',
-  /** In dBFS. */
-  gate: -100,
-  intensity: 1,
-  smoothness: 0.5,
-  motion: 1,
-  background: 'transparent' as keyof typeof BACKGROUNDS,
-  tuning: { cartoon: tuning(), head: tuning(), own: tuning() },
-  colors: { skin: '#f9cfae', hair: '#6a4bb0', eyes: '#1f9c95', lips: '#e0626c', clothes: '#ffbe45' },
-  voice: { name: 'American, high', baseUrl: 'http://localhost:8880/v1', model: 'tts-1', serverVoice: 'alloy' },
-  vtube: { url: 'ws://localhost:8001' },
-  vmc: { url: 'ws://127.0.0.1:39550', rig: 'vrm0' as (typeof CHOICES.rig)[number], wholeFace: false },
+const dial = (name: string, usual: number) =>
+  v.optional(v.pipe(v.number(), v.minValue(RANGES[name][0]), v.maxValue(RANGES[name][1])), usual);
+const text = (usual: string) => v.optional(v.pipe(v.string(), v.maxLength(MAX_TEXT_LENGTH)), usual);
+const color = (usual: string) => v.optional(v.pipe(v.string(), v.regex(/^#[\da-f]{6}$/i)), usual);
+/** The first choice is the default. */
+const choice = <const T extends string>(...choices: T[]) => v.optional(v.picklist(choices), choices[0]);
+const group = <Entries extends v.ObjectEntries>(entries: Entries) =>
+  v.optional(v.object(entries), {} as v.InferInput<v.ObjectSchema<Entries, undefined>>);
+
+const tuning = group({
+  style: choice('natural', 'expressive', 'crisp'),
+  lips: dial('lips', 1),
+  jaw: dial('jaw', 1),
+  tongue: dial('tongue', 1),
+  zoom: dial('zoom', 1),
+  height: dial('height', 0),
 });
 
-export type Settings = ReturnType<typeof defaultSettings>;
+const SETTINGS = group({
+  face: choice('cartoon', 'head', 'own'),
+  /** A name, because ids differ between browser profiles. Empty for the system's default. */
+  microphone: text(''),
+  /** In dBFS. */
+  gate: dial('gate', -100),
+  intensity: dial('intensity', 1),
+  smoothness: dial('smoothness', 0.5),
+  motion: dial('motion', 1),
+  background: choice(...(Object.keys(BACKGROUNDS) as (keyof typeof BACKGROUNDS)[])),
+  tuning: group({ cartoon: tuning, head: tuning, own: tuning }),
+  colors: group({
+    skin: color('#f9cfae'),
+    hair: color('#6a4bb0'),
+    eyes: color('#1f9c95'),
+    lips: color('#e0626c'),
+    clothes: color('#ffbe45'),
+  }),
+  voice: group({
+    name: text('American, high'),
+    baseUrl: text('http://localhost:8880/v1'),
+    model: text('tts-1'),
+    serverVoice: text('alloy'),
+  }),
+  vtube: group({ url: text('ws://localhost:8001') }),
+  vmc: group({
+    url: text('ws://127.0.0.1:39550'),
+    rig: choice('vrm0', 'vrm1', 'perfect-sync'),
+    wholeFace: v.optional(v.boolean(), false),
+  }),
+});
+
+export type Settings = v.InferOutput<typeof SETTINGS>;
 export type FaceName = Settings['face'];
 
 type Group = Record<string, unknown>;
 
-export const isGroup = (value: unknown): value is Group =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-function fits(key: string, value: unknown, usual: unknown): boolean {
-  if (typeof value !== typeof usual) return false;
-  if (typeof value === 'number') return value >= RANGES[key][0] && value <= RANGES[key][1];
-  if (typeof value !== 'string') return true;
-  if (key in CHOICES) return (CHOICES[key as keyof typeof CHOICES] as readonly string[]).includes(value);
-  return (usual as string).startsWith('#') ? /^#[\da-f]{6}$/i.test(value) : value.length <= MAX_TEXT_LENGTH;
-}
+export const defaultSettings = (): Settings => v.parse(SETTINGS, {});
 
 /** Takes every usable value of `given`, and names the others, which keep their defaults. */
 export function repairSettings(given: Group): { settings: Settings; damaged: string[] } {
-  const settings = defaultSettings();
-  const damaged: string[] = [];
-  const copy = (from: Group, to: Group, path: string) => {
-    for (const [key, usual] of Object.entries(to)) {
-      const value = from[key];
-      if (value === undefined) continue;
-      if (isGroup(usual) && isGroup(value)) copy(value, usual, `${path}${key}.`);
-      else if (!isGroup(usual) && fits(key, value, usual)) to[key] = value;
-      else damaged.push(path + key);
-    }
-  };
-  copy(given, settings, '');
-  return { settings, damaged };
+  const usable = structuredClone(given);
+  const { issues = [] } = v.safeParse(SETTINGS, usable);
+  for (const { path } of issues) {
+    const last = path?.at(-1);
+    if (last?.type === 'object') delete last.input[last.key];
+  }
+  return { settings: v.parse(SETTINGS, usable), damaged: issues.map((issue) => String(v.getDotPath(issue))) };
 }
 
 /** What an overlay needs. The addresses of servers and apps stay out of it. */

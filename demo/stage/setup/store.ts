@@ -1,9 +1,9 @@
+import { createStore, get, set } from 'idb-keyval';
 import { messageOf, notify } from '../../shared/notice.js';
 import { defaultSettings, type Settings } from './settings.js';
 import { readSetup, writeSettings } from './setup.js';
 
 const NAME = 'lipstream.stage';
-const DATABASE_VERSION = 1;
 const AVATAR = 'avatar';
 
 function loadSettings(): Settings {
@@ -43,29 +43,17 @@ export class Store {
   }
 }
 
-function withAvatars<T>(mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
-  return new Promise<IDBDatabase>((resolve, reject) => {
-    const opening = indexedDB.open(NAME, DATABASE_VERSION);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(AVATAR);
-    opening.onsuccess = () => resolve(opening.result);
-    opening.onerror = () => reject(opening.error);
-  }).then((database) =>
-    new Promise<T>((resolve, reject) => {
-      const transaction = database.transaction(AVATAR, mode);
-      const request = act(transaction.objectStore(AVATAR));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = () => reject(transaction.error);
-    }).finally(() => database.close()),
-  );
-}
+const database = createStore(NAME, AVATAR);
+/** Where storage is forbidden, opening it throws at once. */
+const avatars: typeof database = async (mode, act) => database(mode, act);
 
 export async function loadAvatar(): Promise<File[]> {
-  const files = await withAvatars('readonly', (store) => store.get(AVATAR)).catch(() => []);
+  const files = await get(AVATAR, avatars).catch(() => []);
   return Array.isArray(files) ? files.filter((file) => file instanceof File) : [];
 }
 
 export async function saveAvatar(files: readonly File[]): Promise<void> {
-  await withAvatars('readwrite', (store) => store.put(files, AVATAR)).catch(() =>
+  await set(AVATAR, files, avatars).catch(() =>
     notify('This browser will not save your avatar, so a reload loses it. Export your setup to keep it.', 'warning'),
   );
 }

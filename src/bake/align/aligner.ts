@@ -1,7 +1,7 @@
+import type { TimedWord } from '../../core/pose.js';
 import { PHONES } from '../../offline/index.js';
 import { toVisemeSpans } from '../../phonemes/spans.js';
 import type { VisemeSpan } from '../../phonemes/types.js';
-import type { TimedWord } from '../../pose.js';
 import type { Pronouncer } from './pronounce.js';
 import { PAUSE, SILENCE, type Step, UNSCRIPTED_FRAME, Viterbi } from './viterbi.js';
 
@@ -45,33 +45,32 @@ function meanCost(steps: readonly Step[]): number {
 
 /** Aligns English words to the phone log-probabilities of each 10 ms. */
 export class Aligner {
-  private readonly viterbi: Viterbi;
-  private readonly decoy: Viterbi;
-  private speechFrames = 0;
+  readonly #viterbi: Viterbi;
+  readonly #decoy: Viterbi;
+  #speechFrames = 0;
+  readonly #words: readonly string[];
 
-  constructor(
-    private readonly words: readonly string[],
-    pronouncer: Pronouncer,
-  ) {
+  constructor(words: readonly string[], pronouncer: Pronouncer) {
+    this.#words = words;
     const waysOf = (word: number) =>
       pronouncer.pronounce(words[word]).map((phones) => phones.map((phone) => PHONES.indexOf(phone)));
     const decoyOf = (word: number) =>
       waysOf(word)
         .slice(0, 1)
         .map((phones) => phones.map((_, i) => DECOY[(DECOY_STRIDE * word + i) % DECOY.length]));
-    this.viterbi = new Viterbi(words.length, waysOf);
-    this.decoy = new Viterbi(words.length, decoyOf, true);
+    this.#viterbi = new Viterbi(words.length, waysOf);
+    this.#decoy = new Viterbi(words.length, decoyOf, true);
   }
 
   push(logProbabilities: ArrayLike<number>): void {
-    if (logProbabilities[SILENCE] < -Math.LN2) this.speechFrames++;
-    this.viterbi.push(logProbabilities);
-    this.decoy.push(logProbabilities);
+    if (logProbabilities[SILENCE] < -Math.LN2) this.#speechFrames++;
+    this.#viterbi.push(logProbabilities);
+    this.#decoy.push(logProbabilities);
   }
 
   finish(): Alignment {
-    const { steps, cost } = this.viterbi.finish();
-    const stepsByWord = this.words.map((): Step[] => []);
+    const { steps, cost } = this.#viterbi.finish();
+    const stepsByWord = this.#words.map((): Step[] => []);
     for (const step of steps) stepsByWord[step.word]?.push(step);
     const trustedWords = stepsByWord.map((own) => own.length > 0 && meanCost(own) <= DOUBTFUL_WORD);
     const trusted = (step: Step) =>
@@ -87,11 +86,11 @@ export class Aligner {
     const words = stepsByWord.map((own, word) => {
       const start = own.length ? own[0].start / FRAME_RATE : end;
       end = own.length ? own[own.length - 1].end / FRAME_RATE : end;
-      return { text: this.words[word], start, end };
+      return { text: this.#words[word], start, end };
     });
-    const misfit = cost / (this.decoy.finish().cost + BENEFIT);
+    const misfit = cost / (this.#decoy.finish().cost + BENEFIT);
     const unscripted = steps.reduce((sum, step) => sum + (step.word === PAUSE ? step.cost / UNSCRIPTED_FRAME : 0), 0);
-    const fits = misfit <= MISFIT && unscripted <= MOST_UNSCRIPTED * this.speechFrames && trustedWords.includes(true);
+    const fits = misfit <= MISFIT && unscripted <= MOST_UNSCRIPTED * this.#speechFrames && trustedWords.includes(true);
     return { fits, misfit, words, spans: toVisemeSpans(phonemes, 'arpabet').spans };
   }
 }

@@ -1,4 +1,4 @@
-import { LipSyncError, messageOf } from '../../errors.js';
+import { notLoaded } from '../../core/errors.js';
 import { NUMBER, readNumber } from './numbers.js';
 import { soundOut } from './spelling.js';
 
@@ -81,7 +81,11 @@ function inSequence(parts: readonly Pronunciations[]): Pronunciations {
 
 /** English pronunciations of any written word: from the dictionary, from its parts, or from its letters. */
 export class Pronouncer {
-  constructor(private readonly dictionary: Readonly<Record<string, string>>) {}
+  readonly #dictionary: Readonly<Record<string, string>>;
+
+  constructor(dictionary: Readonly<Record<string, string>>) {
+    this.#dictionary = dictionary;
+  }
 
   /** Empty for a word with nothing to say, such as one in another script. */
   pronounce(written: string): Pronunciations {
@@ -93,74 +97,74 @@ export class Pronouncer {
       .replace(/\p{M}|\u00ad/gu, '')
       .replace(/[ßæœøłðþ]/g, (letter) => LETTERS[letter]);
     const dotted = /^\W*((?:[a-z]\.){2,})\W*$/.exec(plain);
-    if (dotted) return this.spellOut(dotted[1]);
+    if (dotted) return this.#spellOut(dotted[1]);
     const capitals = written === written.toUpperCase() || /[A-Z]{2}/.test(written);
-    const parts = (plain.match(PARTS) ?? []).map((part) => this.pronouncePart(part, capitals));
+    const parts = (plain.match(PARTS) ?? []).map((part) => this.#pronouncePart(part, capitals));
     const unique = new Map(inSequence(parts).map((phones) => [phones.join(), phones]));
     return [...unique.values()].filter((phones) => phones.length);
   }
 
-  private pronouncePart(part: string, capitals: boolean): Pronunciations {
-    const say = (words: string) => inSequence(words.split(' ').map((word) => this.pronounceWord(word).slice(0, 1)));
+  #pronouncePart(part: string, capitals: boolean): Pronunciations {
+    const say = (words: string) => inSequence(words.split(' ').map((word) => this.#pronounceWord(word).slice(0, 1)));
     if (/\d/.test(part)) return readNumber(part).flatMap(say);
     const reading = ALSO_READ.get(part);
-    if (reading) return [...say(reading), ...this.lookUp(part)];
-    const known = this.lookUp(part);
+    if (reading) return [...say(reading), ...this.#lookUp(part)];
+    const known = this.#lookUp(part);
     if (known.length) return known;
-    const guessed = this.pronounceWord(part);
+    const guessed = this.#pronounceWord(part);
     const mayBeInitials = part.length < 6 && (capitals || !/[aeiouy]/.test(part));
-    return mayBeInitials ? [...guessed, ...this.spellOut(part)] : guessed;
+    return mayBeInitials ? [...guessed, ...this.#spellOut(part)] : guessed;
   }
 
-  private pronounceWord(word: string): Pronunciations {
+  #pronounceWord(word: string): Pronunciations {
     const bare = word.replace(/'$/, '');
     const attempts = [
-      () => this.lookUp(word),
-      () => this.lookUp(bare),
-      () => this.fromStem(word),
+      () => this.#lookUp(word),
+      () => this.#lookUp(bare),
+      () => this.#fromStem(word),
       // Drawn out, as in "nooo", or in British spelling.
-      () => this.lookUp(bare.replace(/(.)\1{2,}/g, '$1')),
-      () => this.lookUp(bare.replace(/(.)\1{2,}/g, '$1$1')),
-      () => this.lookUp(bare.replace(/(?<=..)our/, 'or').replace(/is(?=e|ing|ation)/, 'iz')),
+      () => this.#lookUp(bare.replace(/(.)\1{2,}/g, '$1')),
+      () => this.#lookUp(bare.replace(/(.)\1{2,}/g, '$1$1')),
+      () => this.#lookUp(bare.replace(/(?<=..)our/, 'or').replace(/is(?=e|ing|ation)/, 'iz')),
     ];
     for (const attempt of attempts) {
       const found = attempt();
       if (found.length) return found;
     }
     const letters = word.replaceAll("'", '');
-    return [...this.asCompound(letters), soundOut(letters)];
+    return [...this.#asCompound(letters), soundOut(letters)];
   }
 
-  private lookUp(word: string): string[][] {
+  #lookUp(word: string): string[][] {
     const found: string[][] = [];
-    for (let key = word; Object.hasOwn(this.dictionary, key); key = `${word}(${found.length + 1})`) {
-      found.push(this.dictionary[key].replace(/\d| #.*/g, '').split(' '));
+    for (let key = word; Object.hasOwn(this.#dictionary, key); key = `${word}(${found.length + 1})`) {
+      found.push(this.#dictionary[key].replace(/\d| #.*/g, '').split(' '));
     }
     return found;
   }
 
-  private fromStem(word: string): Pronunciations {
+  #fromStem(word: string): Pronunciations {
     for (const [suffix, ending] of ENDINGS) {
       if (!word.endsWith(suffix) || word.length < suffix.length + 3) continue;
       const stem = word.slice(0, -suffix.length);
       const spellings = [stem, `${stem}e`, stem.replace(/i$/, 'y'), stem.replace(/(.)\1$/, '$1')];
-      const found = spellings.map((spelling) => this.lookUp(spelling)).find((ways) => ways.length);
+      const found = spellings.map((spelling) => this.#lookUp(spelling)).find((ways) => ways.length);
       const endingOf = (last: string) => (typeof ending === 'string' ? ending : ending(last)).split(' ');
       if (found) return found.map((phones) => [...phones, ...endingOf(phones[phones.length - 1])]);
     }
     return [];
   }
 
-  private asCompound(word: string): Pronunciations {
+  #asCompound(word: string): Pronunciations {
     for (let cut = word.length - 3; cut >= 2; cut--) {
-      const halves = [this.lookUp(word.slice(0, cut)), this.lookUp(word.slice(cut))];
+      const halves = [this.#lookUp(word.slice(0, cut)), this.#lookUp(word.slice(cut))];
       if (halves.every((ways) => ways.length)) return inSequence(halves.map((ways) => ways.slice(0, 1)));
     }
     return [];
   }
 
-  private spellOut(word: string): Pronunciations {
-    return inSequence((word.match(/[a-z]/g) ?? []).map((letter) => this.lookUp(`${letter}.`).slice(0, 1)));
+  #spellOut(word: string): Pronunciations {
+    return inSequence((word.match(/[a-z]/g) ?? []).map((letter) => this.#lookUp(`${letter}.`).slice(0, 1)));
   }
 }
 
@@ -169,7 +173,6 @@ export async function loadPronouncer(): Promise<Pronouncer> {
   try {
     return new Pronouncer((await import('cmu-pronouncing-dictionary')).dictionary);
   } catch (cause) {
-    const message = `The pronouncing dictionary did not load (${messageOf(cause)}). Deploy all of your build's chunks, or bake without text.`;
-    throw new LipSyncError('missing-dependency', message, { cause });
+    throw notLoaded('pronouncing dictionary', cause, ', or bake without text');
   }
 }

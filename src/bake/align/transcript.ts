@@ -1,5 +1,5 @@
-import { LipSyncError } from '../../errors.js';
-import type { TimedWord } from '../../pose.js';
+import { LipSyncError } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
 import type { Span } from '../../tracks/track.js';
 
 export const MAX_TRANSCRIPT_LENGTH = 2 ** 21;

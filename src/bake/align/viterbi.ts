@@ -38,8 +38,8 @@ export interface Step {
 /** A phone at one place in the transcript, with the best path into each of its states. */
 class Unit {
   readonly costs = new Array<number>(STATES).fill(Infinity);
-  private readonly entryCosts = new Array<number>(STATES).fill(0);
-  private readonly paths = new Array<Step | undefined>(STATES).fill(undefined);
+  readonly #entryCosts = new Array<number>(STATES).fill(0);
+  readonly #paths = new Array<Step | undefined>(STATES).fill(undefined);
 
   constructor(
     readonly word: number,
@@ -51,27 +51,27 @@ class Unit {
   }
 
   exit(frame: number): Step {
-    const previous = this.paths[STATES - 1];
-    const cost = this.exitCost - this.entryCosts[STATES - 1];
+    const previous = this.#paths[STATES - 1];
+    const cost = this.exitCost - this.#entryCosts[STATES - 1];
     return { word: this.word, phone: this.phone, start: previous?.end ?? 0, end: frame, cost, previous };
   }
 
   /** Takes one frame, and returns the lowest cost of its states. */
   advance(entryCost: number, entryPath: Step | undefined, frameCost: number): number {
-    const { costs, entryCosts, paths } = this;
+    const { costs } = this;
     let lowest = entryCost;
     for (let state = STATES - 1; state > 0; state--) {
       if (state < STATES - 1 || costs[state - 1] < costs[state]) {
         costs[state] = costs[state - 1];
-        entryCosts[state] = entryCosts[state - 1];
-        paths[state] = paths[state - 1];
+        this.#entryCosts[state] = this.#entryCosts[state - 1];
+        this.#paths[state] = this.#paths[state - 1];
       }
       lowest = Math.min(lowest, costs[state]);
       costs[state] += frameCost;
     }
     costs[0] = entryCost + frameCost;
-    entryCosts[0] = entryCost;
-    paths[0] = entryPath;
+    this.#entryCosts[0] = entryCost;
+    this.#paths[0] = entryPath;
     return lowest + frameCost;
   }
 }
@@ -89,75 +89,79 @@ interface Slot {
  */
 export class Viterbi {
   /** The words in reach, from `first` on. The slot after the last word holds the closing pause. */
-  private readonly slots: Slot[] = [];
-  private first = 0;
-  private frame = 0;
-  private best = 0;
-  private bestWord = 0;
-  private beam = BEAM;
-  private readonly frameCosts: number[] = [];
+  readonly #slots: Slot[] = [];
+  #first = 0;
+  #frame = 0;
+  #best = 0;
+  #bestWord = 0;
+  #beam = BEAM;
+  readonly #frameCosts: number[] = [];
   /** The cheapest way to stand between two words at the start of this frame. */
-  private betweenCost = 0;
-  private betweenPath: Step | undefined;
+  #betweenCost = 0;
+  #betweenPath: Step | undefined;
+  readonly #wordCount: number;
+  readonly #waysOf: (word: number) => readonly (readonly number[])[];
+  readonly #costOnly: boolean;
 
   /** `waysOf` gives each pronunciation of a word as phone indices. With `costOnly`, no path is kept and the beam never widens. */
-  constructor(
-    private readonly wordCount: number,
-    private readonly waysOf: (word: number) => readonly (readonly number[])[],
-    private readonly costOnly = false,
-  ) {}
+  constructor(wordCount: number, waysOf: (word: number) => readonly (readonly number[])[], costOnly = false) {
+    this.#wordCount = wordCount;
+    this.#waysOf = waysOf;
+    this.#costOnly = costOnly;
+  }
 
   push(logProbabilities: ArrayLike<number>): void {
-    const { frameCosts, slots } = this;
+    const frameCosts = this.#frameCosts;
+    const slots = this.#slots;
     let top = -Infinity;
     for (let i = 0; i < logProbabilities.length; i++) top = Math.max(top, logProbabilities[i]);
     for (let i = 0; i < logProbabilities.length; i++) frameCosts[i] = Math.min(top - logProbabilities[i], WORST_FRAME);
     frameCosts[SILENCE] = Math.min(frameCosts[SILENCE], UNSCRIPTED_FRAME);
 
-    const bestBefore = this.best;
-    const limit = bestBefore + this.beam;
-    const lastWord = Math.min(this.wordCount, this.bestWord + REACH_WORDS);
-    this.best = Infinity;
-    this.startBetween();
-    for (let word = this.first; word <= this.wordCount; word++) {
-      if (word - this.first === slots.length) {
-        if (word > lastWord || this.betweenCost > limit) break;
-        slots.push(this.createSlot(word));
+    const bestBefore = this.#best;
+    const limit = bestBefore + this.#beam;
+    const lastWord = Math.min(this.#wordCount, this.#bestWord + REACH_WORDS);
+    this.#best = Infinity;
+    this.#startBetween();
+    for (let word = this.#first; word <= this.#wordCount; word++) {
+      if (word - this.#first === slots.length) {
+        if (word > lastWord || this.#betweenCost > limit) break;
+        slots.push(this.#createSlot(word));
       }
-      const slot = slots[word - this.first];
-      this.advance(slot, limit);
-      if (slot.lowest < this.best) {
-        this.best = slot.lowest;
-        this.bestWord = word;
+      const slot = slots[word - this.#first];
+      this.#advance(slot, limit);
+      if (slot.lowest < this.#best) {
+        this.#best = slot.lowest;
+        this.#bestWord = word;
       }
     }
-    this.frame++;
-    if (!this.costOnly && frameCosts[SILENCE] > 0) {
-      const widened = this.beam + WIDENING * (this.best - bestBefore - LOST_FRAME);
-      this.beam = Math.max(BEAM, Math.min(widened, WIDEST_BEAM));
+    this.#frame++;
+    if (!this.#costOnly && frameCosts[SILENCE] > 0) {
+      const widened = this.#beam + WIDENING * (this.#best - bestBefore - LOST_FRAME);
+      this.#beam = Math.max(BEAM, Math.min(widened, WIDEST_BEAM));
     }
-    while (slots[0].lowest > this.best + this.beam || this.first < this.bestWord - REACH_WORDS) {
+    while (slots[0].lowest > this.#best + this.#beam || this.#first < this.#bestWord - REACH_WORDS) {
       slots.shift();
-      this.first++;
+      this.#first++;
     }
-    while (slots[slots.length - 1].lowest > this.best + 2 * this.beam) slots.pop();
+    while (slots[slots.length - 1].lowest > this.#best + 2 * this.#beam) slots.pop();
   }
 
   /** The best path in order, and its cost. Words that the audio never reached count as left out. */
   finish(): { steps: Step[]; cost: number } {
-    this.startBetween();
-    for (const slot of this.slots) {
-      this.offer(slot.pause);
-      this.leave(slot);
+    this.#startBetween();
+    for (const slot of this.#slots) {
+      this.#offer(slot.pause);
+      this.#leave(slot);
     }
-    const unreached = Math.max(0, this.wordCount - this.first - this.slots.length);
+    const unreached = Math.max(0, this.#wordCount - this.#first - this.#slots.length);
     const steps: Step[] = [];
-    for (let step = this.betweenPath; step; step = step.previous) steps.push(step);
-    return { steps: steps.reverse(), cost: this.betweenCost + unreached * SKIP_COST };
+    for (let step = this.#betweenPath; step; step = step.previous) steps.push(step);
+    return { steps: steps.reverse(), cost: this.#betweenCost + unreached * SKIP_COST };
   }
 
-  private createSlot(word: number): Slot {
-    const ways = word < this.wordCount ? this.waysOf(word) : [];
+  #createSlot(word: number): Slot {
+    const ways = word < this.#wordCount ? this.#waysOf(word) : [];
     return {
       pause: new Unit(PAUSE, SILENCE),
       ways: ways.map((phones) => phones.map((phone) => new Unit(word, phone))),
@@ -165,42 +169,43 @@ export class Viterbi {
     };
   }
 
-  private startBetween(): void {
-    this.betweenCost = this.frame ? Infinity : 0;
-    this.betweenPath = undefined;
+  #startBetween(): void {
+    this.#betweenCost = this.#frame ? Infinity : 0;
+    this.#betweenPath = undefined;
   }
 
-  private offer(unit: Unit): void {
-    if (unit.exitCost >= this.betweenCost) return;
-    this.betweenCost = unit.exitCost;
-    this.betweenPath = this.costOnly ? undefined : unit.exit(this.frame);
+  #offer(unit: Unit): void {
+    if (unit.exitCost >= this.#betweenCost) return;
+    this.#betweenCost = unit.exitCost;
+    this.#betweenPath = this.#costOnly ? undefined : unit.exit(this.#frame);
   }
 
   /** Moves from before a word to after it: through its last phone, or by leaving it out. */
-  private leave({ ways }: Slot): void {
-    if (ways.length) this.betweenCost += SKIP_COST;
-    for (const units of ways) this.offer(units[units.length - 1]);
+  #leave({ ways }: Slot): void {
+    if (ways.length) this.#betweenCost += SKIP_COST;
+    for (const units of ways) this.#offer(units[units.length - 1]);
   }
 
-  private advance(slot: Slot, limit: number): void {
-    const { frameCosts, frame } = this;
-    const pauseCost = this.betweenCost + (frame ? PAUSE_COST : 0);
-    const pausePath = this.betweenPath;
-    this.offer(slot.pause);
-    const { betweenCost, betweenPath } = this;
-    this.leave(slot);
+  #advance(slot: Slot, limit: number): void {
+    const frame = this.#frame;
+    const pauseCost = this.#betweenCost + (frame ? PAUSE_COST : 0);
+    const pausePath = this.#betweenPath;
+    this.#offer(slot.pause);
+    const betweenCost = this.#betweenCost;
+    const betweenPath = this.#betweenPath;
+    this.#leave(slot);
 
-    let lowest = slot.pause.advance(pauseCost, pausePath, frameCosts[SILENCE]);
+    let lowest = slot.pause.advance(pauseCost, pausePath, this.#frameCosts[SILENCE]);
     for (const units of slot.ways) {
       // Backwards, so that each unit reads its predecessor as the last frame left it.
       for (let i = units.length - 1; i > 0; i--) {
         const before = units[i - 1];
         const entered = before.exitCost <= limit;
-        const path = entered && !this.costOnly ? before.exit(frame) : undefined;
-        const cost = units[i].advance(entered ? before.exitCost : Infinity, path, frameCosts[units[i].phone]);
+        const path = entered && !this.#costOnly ? before.exit(frame) : undefined;
+        const cost = units[i].advance(entered ? before.exitCost : Infinity, path, this.#frameCosts[units[i].phone]);
         lowest = Math.min(lowest, cost);
       }
-      lowest = Math.min(lowest, units[0].advance(betweenCost, betweenPath, frameCosts[units[0].phone]));
+      lowest = Math.min(lowest, units[0].advance(betweenCost, betweenPath, this.#frameCosts[units[0].phone]));
     }
     slot.lowest = lowest;
   }

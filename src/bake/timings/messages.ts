@@ -1,19 +1,12 @@
-import { LipSyncError } from '../../errors.js';
+import { fileError, LipSyncError } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
+import { parseJson } from '../../io/json.js';
+import { openJsonFile } from '../../io/json-file.js';
+import { toNumber } from '../../io/lines.js';
 import type { Alphabet, TimedPhoneme } from '../../phonemes/types.js';
-import {
-  azureTimings,
-  cartesiaTimings,
-  elevenLabsTimings,
-  headTtsTimings,
-  piperTimings,
-  pollyTimings,
-  type Timings,
-} from '../../phonemes/vendors/index.js';
-import type { TimedWord } from '../../pose.js';
-import { parseJson } from '../../tracks/formats/json-node.js';
-import { fileError, toNumber } from '../../tracks/text.js';
-
-type Fields = Record<string, unknown>;
+import { MESSAGE_READERS } from '../../phonemes/vendors/index.js';
+import { pollyTimings } from '../../phonemes/vendors/polly.js';
+import type { Fields, Timings } from '../../phonemes/vendors/timings.js';
 
 interface Message {
   readonly fields: Fields;
@@ -31,40 +24,29 @@ function numbersAgain(key: string, value: unknown): unknown {
   return Array.isArray(value) ? value.map(convert) : convert(value);
 }
 
-function toMessages(json: string, line?: number): Message[] {
-  return [JSON.parse(json, numbersAgain)].flat().map((value) => ({ fields: Object(value), line }));
-}
+const toMessages = (json: unknown, line?: number): Message[] =>
+  [json].flat().map((value) => ({ fields: Object(value), line }));
 
 /** One JSON document, or one on each line. */
 function parseMessages(source: string, name: string): Message[] {
   const text = source.replace(COMMENT, '');
-  const isDocument = !/^\{.*\}$/.test(text.trim().split('\n', 1)[0].trim());
-  return (isDocument ? [text] : text.split('\n')).flatMap((row, index) => {
-    const line = isDocument ? undefined : index + 1;
+  if (!/^\{.*\}$/.test(text.trim().split('\n', 1)[0].trim()))
+    return toMessages(openJsonFile(text, name, numbersAgain).value);
+  return text.split('\n').flatMap((row, index) => {
     try {
-      return row.trim() ? toMessages(row, line) : [];
+      return row.trim() ? toMessages(parseJson(row, numbersAgain), index + 1) : [];
     } catch {
-      // The slower parser finds the line of the fault, and lets a trailing comma pass.
-      if (isDocument) return toMessages(JSON.stringify(parseJson(text, name).value));
-      throw fileError(name, line, 'the JSON is broken or cut off. Save the messages again, unchanged.');
+      throw fileError(name, index + 1, 'the JSON is broken or cut off. Save the messages again, unchanged.');
     }
   });
 }
 
-const hasKey = (fields: Fields, pattern: RegExp) => Object.keys(fields).some((key) => pattern.test(key));
-
 /** The timings of one message whose sound starts at `offset`; undefined for a message of another kind. */
 function readMessage(fields: Fields, offset: number): Timings | undefined {
-  if (hasKey(fields, /^(priv)?audio_?offset$/i)) return azureTimings([fields]);
-  if (hasKey(fields, /^(word|phoneme)_timestamps$/)) return cartesiaTimings(fields);
-  if (hasKey(fields, /^(normalized_?)?alignment$/i)) return elevenLabsTimings(fields, offset);
-  if (hasKey(fields, /^(chars|character_?start_?times_?seconds)$/i))
-    return elevenLabsTimings({ alignment: fields }, offset);
-  if ('phoneme_alignments' in fields) {
-    return piperTimings(fields.phoneme_alignments as never, fields.sample_rate as number, offset);
+  for (const read of Object.values(MESSAGE_READERS)) {
+    const timings = read(fields, offset);
+    if (timings) return timings;
   }
-  const headTts = [fields, Object(fields.data)].find((data) => 'vtimes' in data || 'wtimes' in data);
-  if (headTts) return headTtsTimings(headTts, offset);
   const isTimed = (list: unknown) => Array.isArray(list) && 'start' in Object(list[0]);
   const { alphabet, phonemes, words, characters } = fields;
   if (![phonemes, words, characters].some(isTimed)) return undefined;

@@ -1,12 +1,14 @@
-import { LipSyncError } from '../../errors.js';
+import { fileError, LipSyncError } from '../../core/errors.js';
+import { contentLines } from '../../io/lines.js';
+import { decodeCueFile, type FileData } from '../../io/text.js';
 import { parsePho } from '../../phonemes/pho.js';
-import type { Timings } from '../../phonemes/vendors/index.js';
-import { contentLines, decodeText, type FileData, fileError } from '../../tracks/text.js';
-import { scriptOfTimings } from '../script.js';
+import { MESSAGE_READERS } from '../../phonemes/vendors/index.js';
+import type { Timings } from '../../phonemes/vendors/timings.js';
+import { resolveTimings } from '../line-timings.js';
 import { readMessages } from './messages.js';
 import { readTextGrid } from './text-grid.js';
 
-const KINDS = 'a TextGrid, a .pho file, or saved JSON messages of Polly, Azure, Cartesia, ElevenLabs, Piper or HeadTTS';
+const KINDS = `a TextGrid, a .pho file, Polly's marks, or saved JSON messages of ${Object.keys(MESSAGE_READERS).join(', ')}`;
 
 /** What kind of timing file starts with this decoded text, if any. */
 export function timingKindOf(text: string): 'TextGrid' | 'JSON' | 'pho' | undefined {
@@ -31,14 +33,14 @@ function parse(text: string, name: string): Timings {
  * told apart by content. `name` is for error messages.
  */
 export function readTimings(data: FileData, name = 'The timing file'): Timings {
-  const text = decodeText(data, name);
+  const text = decodeCueFile(data, name);
   try {
     const timings = parse(text, name);
     if (![timings.phonemes, timings.words, timings.characters].some((list) => list?.length)) {
       throw fileError(name, undefined, `it holds no timed phonemes or words. Give ${KINDS}.`);
     }
     // Checks every time and the alphabet now, while the file's name is at hand.
-    scriptOfTimings(timings);
+    resolveTimings(timings);
     return timings;
   } catch (error) {
     if (!(error instanceof LipSyncError) || error.code === 'invalid-file') throw error;

@@ -1,8 +1,9 @@
+import { fileError, quote } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
+import { lineAt, toNumber } from '../../io/lines.js';
 import { ALPHABETS } from '../../phonemes/alphabets.js';
 import type { Alphabet, TimedPhoneme } from '../../phonemes/types.js';
-import type { Timings } from '../../phonemes/vendors/index.js';
-import type { TimedWord } from '../../pose.js';
-import { fileError, lineAt, quote, toNumber } from '../../tracks/text.js';
+import type { Timings } from '../../phonemes/vendors/timings.js';
 
 /** Rounding in other tools' exports lets neighbours overlap by this much, in seconds. */
 const ROUNDING = 0.001;
@@ -20,57 +21,58 @@ interface Tier {
 
 /** Both of Praat's text layouts are one series of numbers and quoted strings, with or without labels between them. */
 class Values {
-  private readonly next = /"|!.*|^[ \t]*(?:#|\/\/).*|\[[^\]\n]{0,20}\]|[^\s"=[!]+/gm;
-  private at = 0;
+  readonly #next = /"|!.*|^[ \t]*(?:#|\/\/).*|\[[^\]\n]{0,20}\]|[^\s"=[!]+/gm;
+  #at = 0;
+  readonly #text: string;
+  readonly #name: string;
 
-  constructor(
-    private readonly text: string,
-    private readonly name: string,
-  ) {}
+  constructor(text: string, name: string) {
+    this.#text = text;
+    this.#name = name;
+  }
 
   fail(cause: string): never {
-    throw fileError(this.name, lineAt(this.text, this.at), cause);
+    throw fileError(this.#name, lineAt(this.#text, this.#at), cause);
   }
 
   number(what: string): number {
     const value = this.read();
-    return typeof value === 'number' ? value : this.expected(what, value);
+    return typeof value === 'number' ? value : this.#expected(what, value);
   }
 
   count(what: string): number {
     const value = this.number(what);
-    return Number.isInteger(value) && value >= 0 ? value : this.expected(what, value);
+    return Number.isInteger(value) && value >= 0 ? value : this.#expected(what, value);
   }
 
   string(what: string): string {
     const value = this.read();
-    return typeof value === 'string' ? value : this.expected(what, value);
+    return typeof value === 'string' ? value : this.#expected(what, value);
   }
 
   /** Undefined at the end of the text. */
   read(): string | number | undefined {
-    const { next, text } = this;
-    for (let match = next.exec(text); match; match = next.exec(text)) {
-      this.at = match.index;
-      if (match[0] === '"') return this.readQuoted();
+    for (let match = this.#next.exec(this.#text); match; match = this.#next.exec(this.#text)) {
+      this.#at = match.index;
+      if (match[0] === '"') return this.#readQuoted();
       if (!/^[-+.\d]/.test(match[0])) continue;
       const value = toNumber(match[0]);
       return Number.isNaN(value) ? this.fail(`${quote(match[0])} is not a number.`) : value;
     }
-    next.lastIndex = text.length;
+    this.#next.lastIndex = this.#text.length;
     return undefined;
   }
 
-  private readQuoted(): string {
-    let end = this.text.indexOf('"', this.at + 1);
+  #readQuoted(): string {
+    let end = this.#text.indexOf('"', this.#at + 1);
     // A quote inside a label is doubled.
-    while (end > 0 && this.text[end + 1] === '"') end = this.text.indexOf('"', end + 2);
+    while (end > 0 && this.#text[end + 1] === '"') end = this.#text.indexOf('"', end + 2);
     if (end < 0) this.fail('a label has no closing quote. The file may be cut off; save it again.');
-    this.next.lastIndex = end + 1;
-    return this.text.slice(this.at + 1, end).replaceAll('""', '"');
+    this.#next.lastIndex = end + 1;
+    return this.#text.slice(this.#at + 1, end).replaceAll('""', '"');
   }
 
-  private expected(what: string, found: unknown): never {
+  #expected(what: string, found: unknown): never {
     if (found === undefined) this.fail(`the file is cut off before ${what}. Save it again.`);
     return this.fail(`expected ${what}, but found ${quote(found)}. Check the sizes stated above it.`);
   }

@@ -1,6 +1,6 @@
-import type { TimedWord } from '../../pose.js';
+import type { TimedWord } from '../../core/pose.js';
 import type { TimedPhoneme } from '../types.js';
-import { refuseTimings, type Timings } from './timings.js';
+import { hasKey, type MessageReader, refuseTimings, type Timings } from './timings.js';
 
 const TICKS_PER_SECOND = 1e7;
 
@@ -32,3 +32,6 @@ export function azureTimings(events: readonly object[]): Timings {
   });
   return { alphabet: 'azure', phonemes, words };
 }
+
+export const azureMessages: MessageReader = (fields) =>
+  hasKey(fields, /^(priv)?audio_?offset$/i) ? azureTimings([fields]) : undefined;

@@ -1,4 +1,4 @@
-import { asPhonemes, fromColumns, type Timings } from './timings.js';
+import { asPhonemes, fromColumns, hasKey, type MessageReader, type Timings } from './timings.js';
 
 export interface CartesiaTimestamps {
   readonly word_timestamps?: { words: string[]; start: number[]; end: number[] } | null;
@@ -15,3 +15,6 @@ export function cartesiaTimings({ word_timestamps: words, phoneme_timestamps: so
       : [],
   };
 }
+
+export const cartesiaMessages: MessageReader = (fields) =>
+  hasKey(fields, /^(word|phoneme)_timestamps$/) ? cartesiaTimings(fields) : undefined;

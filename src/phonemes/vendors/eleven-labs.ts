@@ -1,4 +1,4 @@
-import { fromColumns, type Timings } from './timings.js';
+import { fromColumns, hasKey, type MessageReader, type Timings } from './timings.js';
 
 export interface ElevenLabsAlignments {
   readonly alignment?: object | null;
@@ -24,3 +24,9 @@ export function elevenLabsTimings(message: ElevenLabsAlignments, offset = 0): Ti
   const ends = lists.character_end_times_seconds ?? lists.characterEndTimesSeconds;
   return { characters: fromColumns(what, [lists.characters, starts, ends]) };
 }
+
+export const elevenLabsMessages: MessageReader = (fields, offset) => {
+  if (hasKey(fields, /^(normalized_?)?alignment$/i)) return elevenLabsTimings(fields, offset);
+  const isBare = hasKey(fields, /^(chars|character_?start_?times_?seconds)$/i);
+  return isBare ? elevenLabsTimings({ alignment: fields }, offset) : undefined;
+};

@@ -1,4 +1,4 @@
-import { asPhonemes, fromColumns, type Timings } from './timings.js';
+import { asPhonemes, fromColumns, type MessageReader, type Timings } from './timings.js';
 
 export interface HeadTtsTimes {
   readonly words?: string[];
@@ -23,3 +23,8 @@ export function headTtsTimings(data: HeadTtsTimes, offset = 0): Timings {
       .filter(({ text }) => text),
   };
 }
+
+export const headTtsMessages: MessageReader = (fields, offset) => {
+  const data = [fields, Object(fields.data)].find((each) => 'vtimes' in each || 'wtimes' in each);
+  return data && headTtsTimings(data, offset);
+};

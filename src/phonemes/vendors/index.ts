@@ -1,7 +1,15 @@
-export { azureTimings } from './azure.js';
-export { cartesiaTimings } from './cartesia.js';
-export { elevenLabsTimings } from './eleven-labs.js';
-export { headTtsTimings } from './head-tts.js';
-export { piperTimings } from './piper.js';
-export { pollyTimings } from './polly.js';
-export type { Timings } from './timings.js';
+import { azureMessages } from './azure.js';
+import { cartesiaMessages } from './cartesia.js';
+import { elevenLabsMessages } from './eleven-labs.js';
+import { headTtsMessages } from './head-tts.js';
+import { piperMessages } from './piper.js';
+import type { MessageReader } from './timings.js';
+
+/** The services whose saved messages can be baked, by name. Polly's marks are no messages, and are read as a whole. */
+export const MESSAGE_READERS: Readonly<Record<string, MessageReader>> = {
+  Azure: azureMessages,
+  Cartesia: cartesiaMessages,
+  ElevenLabs: elevenLabsMessages,
+  Piper: piperMessages,
+  HeadTTS: headTtsMessages,
+};

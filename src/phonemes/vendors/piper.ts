@@ -1,5 +1,5 @@
-import { checkSampleRate } from '../../checks.js';
-import { refuseTimings, type Timings } from './timings.js';
+import { checkSampleRate } from '../../core/checks.js';
+import { type MessageReader, refuseTimings, type Timings } from './timings.js';
 
 export interface PiperAlignment {
   readonly phoneme: string;
@@ -21,3 +21,6 @@ export function piperTimings(alignments: readonly PiperAlignment[], sampleRate: 
   });
   return { alphabet: 'ipa', phonemes };
 }
+
+export const piperMessages: MessageReader = ({ phoneme_alignments: alignments, sample_rate: rate }, offset) =>
+  alignments === undefined ? undefined : piperTimings(alignments as PiperAlignment[], rate as number, offset);

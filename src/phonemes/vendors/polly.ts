@@ -1,4 +1,4 @@
-import type { TimedWord } from '../../pose.js';
+import type { TimedWord } from '../../core/pose.js';
 import { refuseTimings, type Timings } from './timings.js';
 
 export interface PollyMark {

@@ -1,5 +1,5 @@
-import { LipSyncError } from '../../errors.js';
-import type { TimedWord } from '../../pose.js';
+import { LipSyncError } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
 import type { Alphabet, TimedPhoneme } from '../types.js';
 
 /** What one message or file of a speech service says about time, in seconds. `phonemes` come with an `alphabet`. */
@@ -33,3 +33,11 @@ export function fromColumns(
 
 export const asPhonemes = (items: TimedWord[]): TimedPhoneme[] =>
   items.map(({ text, start, end }) => ({ symbol: text, start, end }));
+
+export type Fields = Record<string, unknown>;
+
+/** Reads one saved message whose sound starts at `offset`, or gives undefined for a message of another service. */
+export type MessageReader = (fields: Fields, offset: number) => Timings | undefined;
+
+export const hasKey = (fields: Fields, pattern: RegExp): boolean =>
+  Object.keys(fields).some((key) => pattern.test(key));

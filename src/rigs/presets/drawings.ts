@@ -1,4 +1,4 @@
-import { VISEMES } from '../../visemes.js';
+import { VISEMES } from '../../core/visemes.js';
 import type { Channel, Mapping } from '../mapping.js';
 import { define, oneEach, spelt } from './define.js';
 
@@ -7,6 +7,7 @@ function drawings(name: string, channels: readonly (string | Channel)[], shapes:
   const list = shapes.split(' ');
   return define(
     name,
+    { sprites: 1 },
     channels,
     oneEach((viseme) => list[VISEMES.indexOf(viseme)]),
   );

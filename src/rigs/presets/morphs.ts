@@ -1,11 +1,10 @@
-import { VISEMES, type Viseme } from '../../visemes.js';
+import { OTHER_SPELLINGS, VISEMES } from '../../core/visemes.js';
 import { define, oneEach, spelt } from './define.js';
-
-const OCULUS_SPELLINGS: Partial<Record<Viseme, string[]>> = { E: ['ee'], I: ['ih'], O: ['oh'], U: ['ou'] };
 
 export const oculus = define(
   'oculus',
-  VISEMES.map((viseme) => spelt(`viseme_${viseme}`, viseme, ...(OCULUS_SPELLINGS[viseme] ?? []))),
+  { morphs: 1, sprites: 1 },
+  VISEMES.map((viseme) => spelt(`viseme_${viseme}`, ...new Set([viseme, OTHER_SPELLINGS[viseme] ?? viseme]))),
   oneEach((viseme) => `viseme_${viseme}`),
   { maxTotal: 1 },
 );
@@ -18,6 +17,7 @@ const MICROSOFT =
 
 export const microsoft = define(
   'microsoft',
+  { morphs: 1 },
   [...new Set(MICROSOFT)],
   oneEach((viseme) => MICROSOFT[VISEMES.indexOf(viseme)]),
   { maxTotal: 1 },
@@ -34,6 +34,7 @@ const bareTeeth = (upper: number, lower: number) => ({
 // it, and mouthClose takes away where the jaw gives too much, which keeps the jaw low through the M of "mama".
 export const arkit = define(
   'arkit',
+  { morphs: 0.8 },
   [
     ...['jawOpen', 'mouthFunnel', 'mouthPucker', 'mouthRollLower', 'mouthRollUpper', 'mouthShrugUpper'],
     ...['mouthDimple', 'mouthStretch', 'mouthPress', 'mouthLowerDown', 'mouthUpperUp'].flatMap(sides),
@@ -76,6 +77,7 @@ const sinceVersion4 = (name: string) => spelt(`V_${name}`, name);
 // These morphs shape the lips only; the jaw, a morph or a bone, carries the teeth.
 export const characterCreator = define(
   'character-creator',
+  { morphs: 0.95 },
   [
     ...['Open', 'Explosive', 'Dental_Lip', 'Tight_O', 'Tight', 'Wide', 'Affricate', 'Lip_Open'].map(sinceVersion4),
     ...['Tongue_up', 'Tongue_Raise', 'Tongue_Out'].map(sinceVersion4),
@@ -102,6 +104,7 @@ export const characterCreator = define(
 
 export const characterCreatorDirect = define(
   'character-creator-direct',
+  { morphs: 1 },
   ['B_M_P', 'F_V', 'Th', 'T_L_D_N', 'K_G_H_NG', 'Ch_J', 'S_Z', 'R', 'Ah', 'AE', 'EE', 'Oh', 'W_OO', 'Jaw_Open'],
   {
     sil: {},
@@ -126,6 +129,7 @@ export const characterCreatorDirect = define(
 // Its shapes are extremes (AE_AA is a yawn, AO_a is not round), so visemes are mixes of them.
 export const characterGenerator = define(
   'character-generator',
+  { morphs: 1 },
   [
     ...['AE_AA_h', 'AO_a_h', 'Ax_E_h', 'TD_I_h', 'UH_OO_h', 'UW_U_h', 'FV_h', 'S_h', 'SH_CH_h', 'KG_h'].map((name) =>
       spelt(name, `t_${name}`),

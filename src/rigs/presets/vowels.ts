@@ -1,4 +1,4 @@
-import { OPENNESS, VISEMES } from '../../visemes.js';
+import { OPENNESS, VISEMES } from '../../core/visemes.js';
 import type { Mapping } from '../mapping.js';
 import { define, spelt } from './define.js';
 
@@ -27,6 +27,7 @@ const vowel = (name: string, letter: string) => spelt(name, letter, `Fcl_MTH_${l
 
 export const vrm = define(
   'vrm',
+  { morphs: 0.65 },
   [vowel('aa', 'A'), vowel('ih', 'I'), vowel('ou', 'U'), vowel('ee', 'E'), vowel('oh', 'O')],
   vowelRows('aa', 'ih', 'ou', 'ee', 'oh'),
   { maxTotal: 1 },
@@ -34,6 +35,7 @@ export const vrm = define(
 
 export const mmd = define(
   'mmd',
+  { morphs: 0.6 },
   ['あ', 'い', 'う', 'え', 'お', 'ん'],
   { ...vowelRows('あ', 'い', 'う', 'え', 'お'), PP: { ん: 1 } },
   { maxTotal: 1 },
@@ -46,6 +48,7 @@ const mouth = (open: number, form: number) => ({ [OPEN]: open, [FORM]: form });
 // Models draw a negative form as a frown and not as a pucker, so rounding only takes the smile away.
 export const live2d = define(
   'live2d',
+  { live2d: 0.8 },
   [OPEN, { name: FORM, min: -1, offset: 0.5 }],
   {
     sil: {},
@@ -72,6 +75,7 @@ const PARAMETERS = ['ParamA', 'ParamI', 'ParamU', 'ParamE', 'ParamO'] as const;
 // On a vowel rig the vowels pick the shape and the opening says how much of it shows.
 export const live2dVowels = define(
   'live2d-vowels',
+  { live2d: 1 },
   [...PARAMETERS, OPEN],
   Object.fromEntries(
     Object.entries(vowelRows(...PARAMETERS)).map(([viseme, row]) => {
@@ -83,6 +87,7 @@ export const live2dVowels = define(
 
 export const jaw = define(
   'jaw',
+  { morphs: 0.2 },
   [spelt('jawOpen', 'mouthOpen', 'openMouth', 'openJaw', 'jawDrop')],
   Object.fromEntries(VISEMES.map((viseme, index) => [viseme, OPENNESS[index] ? { jawOpen: OPENNESS[index] } : {}])),
   // With no lips to close over it, this jaw has to make the whole opening.

@@ -1,4 +1,5 @@
-import { VISEMES } from '../../visemes.js';
+import type { Seconds } from '../../core/units.js';
+import { VISEMES } from '../../core/visemes.js';
 
 function cell(name: string): string {
   // A spreadsheet would run a name that starts like a formula.
@@ -16,7 +17,7 @@ export function csvHeader(channels: readonly string[] = VISEMES): string {
 }
 
 /** One frame, line end included. `time` is in seconds. */
-export function csvRow(time: number, values: ArrayLike<number>): string {
+export function csvRow(time: Seconds, values: ArrayLike<number>): string {
   const cells = [fourDecimals(time)];
   for (let i = 0; i < values.length; i++) cells.push(fourDecimals(values[i]));
   return `${cells.join(',')}\n`;

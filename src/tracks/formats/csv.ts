@@ -1,20 +1,13 @@
-import { LipSyncError } from '../../errors.js';
-import { VISEME_COUNT, type Viseme } from '../../visemes.js';
+import { fileError, LipSyncError, quote } from '../../core/errors.js';
+import type { Seconds } from '../../core/units.js';
+import { VISEME_COUNT, type Viseme } from '../../core/visemes.js';
+import { contentLines, toNumber } from '../../io/lines.js';
+import { Fit, type ReadContext, type TrackFormat } from '../format.js';
 import { type CurveOptions, framesOf } from '../frames.js';
-import { contentLines, fileError, quote, toNumber } from '../text.js';
 import { thinCurve } from '../thin.js';
 import type { Track } from '../track.js';
 import { csvHeader, csvRow } from './csv-rows.js';
-import {
-  atLine,
-  chooseShapes,
-  KeyList,
-  type Place,
-  readChannelName,
-  readTime,
-  type Source,
-  trackOfCurves,
-} from './reading.js';
+import { atLine, chooseShapes, KeyList, type Place, readChannelName, readTime, trackOfCurves } from './reading.js';
 
 const MAX_ROWS = 1_500_000;
 const MAX_LINE = 1 << 16;
@@ -26,7 +19,7 @@ const TIME = /^(?:time|t|seconds)(?:[ _]?[([]?(s|sec|seconds|ms)[)\]]?)?$/i;
 /** Columns of cue lists, which also start with a time. */
 const CUE_COLUMN = /^(shape|value|cue|mouth|viseme|phoneme|letter)$/i;
 
-export function writeCsv(track: Track, options: CurveOptions): string {
+function writeCsv(track: Track, options: CurveOptions): string {
   const { fps, channels, count, at } = framesOf(track, options);
   if (count > MAX_ROWS) {
     throw new LipSyncError('limit-exceeded', `A CSV file may have ${MAX_ROWS} rows, not ${count}. Lower fps.`);
@@ -50,7 +43,7 @@ interface Header {
   readonly line: number;
   readonly separator: string;
   readonly names: string[];
-  readonly time: number;
+  readonly time: Seconds;
 }
 
 function findHeader(text: string): Header | undefined {
@@ -67,7 +60,7 @@ function findHeader(text: string): Header | undefined {
   return undefined;
 }
 
-export function looksLikeCsv(text: string): boolean {
+function looksLikeCsv(text: string): boolean {
   const names = findHeader(text)?.names.filter(Boolean);
   return names !== undefined && !(names.length === 2 && names.some((name) => CUE_COLUMN.test(name)));
 }
@@ -76,7 +69,7 @@ function* rowsOf(
   text: string,
   header: Header,
   name: string,
-): Generator<{ cells: string[]; time: number; place: Place }> {
+): Generator<{ cells: string[]; time: Seconds; place: Place }> {
   const perSecond = /ms/i.test(header.names[header.time]) ? 1000 : 1;
   const width = header.names.findLastIndex(Boolean) + 1;
   for (const line of contentLines(text, COMMENT)) {
@@ -94,9 +87,9 @@ function* rowsOf(
 }
 
 /** A column per channel and a row per frame. */
-function readFrames(text: string, header: Header, source: Source): Track {
-  const place: Place = atLine(source.name, header.line);
-  const shapes = chooseShapes(header.names, 'visemes', source);
+function readFrames(text: string, header: Header, context: ReadContext): Track {
+  const place: Place = atLine(context.name, header.line);
+  const shapes = chooseShapes(header.names, 'visemes', context);
   const columns = new Map<Viseme, { index: number; keys: KeyList }>();
   // Beside a full set, another column is a note. Otherwise it may be a misspelt viseme.
   const isFull = new Set(header.names.map(shapes.find).filter(Boolean)).size === VISEME_COUNT;
@@ -106,18 +99,18 @@ function readFrames(text: string, header: Header, source: Source): Track {
     if (columns.has(viseme)) place.fail(`the column ${quote(name)} comes twice. Remove one of the two.`);
     columns.set(viseme, { index, keys: new KeyList() });
   });
-  for (const row of rowsOf(text, header, source.name)) {
+  for (const row of rowsOf(text, header, context.name)) {
     for (const { index, keys } of columns.values()) keys.add(row.time, row.cells[index], row.place);
   }
   return trackOfCurves(new Map([...columns].map(([viseme, { keys }]) => [viseme, thinCurve(keys, 0, false)])));
 }
 
 /** openfacefx's `time,channel,value`: a row per key. */
-function readKeys(text: string, header: Header, channel: number, value: number, source: Source): Track {
-  const names = Array.from(rowsOf(text, header, source.name), ({ cells }) => cells[channel]);
-  const shapes = chooseShapes(names, 'visemes', source);
+function readKeys(text: string, header: Header, channel: number, value: number, context: ReadContext): Track {
+  const names = Array.from(rowsOf(text, header, context.name), ({ cells }) => cells[channel]);
+  const shapes = chooseShapes(names, 'visemes', context);
   const curves = new Map<Viseme, KeyList>();
-  for (const { cells, time, place } of rowsOf(text, header, source.name)) {
+  for (const { cells, time, place } of rowsOf(text, header, context.name)) {
     const viseme = readChannelName(cells[channel], shapes, place);
     const keys = curves.get(viseme) ?? new KeyList();
     keys.add(time, cells[value], place);
@@ -126,14 +119,24 @@ function readKeys(text: string, header: Header, channel: number, value: number, 
   return trackOfCurves(curves);
 }
 
-export function readCsv(text: string, source: Source): Track {
+function readCsv(text: string, context: ReadContext): Track {
   const header = findHeader(text);
-  if (!header) throw fileError(source.name, 1, 'the header is missing. Start with a row such as time,sil,PP,aa.');
+  if (!header) throw fileError(context.name, 1, 'the header is missing. Start with a row such as time,sil,PP,aa.');
   const [channel, value] = ['channel', 'value'].map((name) =>
     header.names.findIndex((cell) => cell.toLowerCase() === name),
   );
   const track =
-    channel >= 0 && value >= 0 ? readKeys(text, header, channel, value, source) : readFrames(text, header, source);
+    channel >= 0 && value >= 0 ? readKeys(text, header, channel, value, context) : readFrames(text, header, context);
   if (Object.keys(track.curves).length > 0) return track;
-  throw fileError(source.name, header.line, 'no rows follow the header. Export the file again.');
+  throw fileError(context.name, header.line, 'no rows follow the header. Export the file again.');
 }
+
+export const csv: TrackFormat = {
+  label: 'CSV, a row per frame',
+  suffix: '.csv',
+  mimeType: 'text/csv',
+  options: ['rig', 'style', 'fps'],
+  fit: ({ text }, named) => (looksLikeCsv(text) ? Fit.header : named ? Fit.lastResort : Fit.none),
+  read: ({ text, context }) => readCsv(text, context),
+  write: writeCsv,
+};

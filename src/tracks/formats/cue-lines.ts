@@ -1,7 +1,10 @@
+import { fileError, quote } from '../../core/errors.js';
+import type { Seconds } from '../../core/units.js';
+import { contentLines, toNumber } from '../../io/lines.js';
 import { type CueOptions, createPicker, toCues } from '../cues.js';
-import { contentLines, fileError, quote, toNumber } from '../text.js';
+import { CUE_OPTIONS, Fit, type ReadContext, type TrackFormat } from '../format.js';
 import type { Track } from '../track.js';
-import { atLine, chooseShapes, type Place, type RawCue, readTime, type Source, trackOfCues } from './reading.js';
+import { atLine, chooseShapes, type Place, type RawCue, readTime, trackOfCues } from './reading.js';
 
 type LineFormat = 'rhubarb-tsv' | 'cues' | 'dat';
 
@@ -11,11 +14,11 @@ const COLUMN_TITLES = /^"?(time|start|frame|ms|seconds)/i;
 const CUE_LINE = /^([+-]?[\d.][\d.,]*?(?:e[+-]?\d+)?)[\s,;|]+([^\s\d,;|.][^\s,;|]*)[\s,;|]*$/i;
 
 /** Rounded up, so that a reader who multiplies by the frame rate and truncates finds the right frame. */
-export function inUnits(seconds: number, perSecond: number): number {
+export function inUnits(seconds: Seconds, perSecond: number): number {
   return Math.ceil(seconds * perSecond - 1e-6) + 0;
 }
 
-export function twoDecimals(seconds: number): string {
+export function twoDecimals(seconds: Seconds): string {
   return (inUnits(seconds, 100) / 100).toFixed(2);
 }
 
@@ -23,7 +26,7 @@ export function twoDecimals(seconds: number): string {
 function cueLines(
   track: Track,
   options: CueOptions,
-  line: (time: number, shape: string) => string,
+  line: (time: Seconds, shape: string) => string,
   closed = true,
 ): string {
   const cues = toCues(track, options);
@@ -38,18 +41,18 @@ export function rhubarbDefaults(options: CueOptions): CueOptions {
   return { ...options, rig: options.rig ?? 'rhubarb', fps: options.fps ?? 100 };
 }
 
-export function writeTsv(track: Track, options: CueOptions): string {
+function writeTsv(track: Track, options: CueOptions): string {
   return cueLines(track, rhubarbDefaults(options), (time, shape) => `${twoDecimals(time)}\t${shape}`);
 }
 
-export function writeCues(track: Track, options: CueOptions): string {
-  const line = (time: number, shape: string) => `${inUnits(time, 1000)} ${shape}`;
+function writeCues(track: Track, options: CueOptions): string {
+  const line = (time: Seconds, shape: string) => `${inUnits(time, 1000)} ${shape}`;
   return cueLines(track, { ...options, rig: options.rig ?? 'rhubarb' }, line, !track.held?.openEnded);
 }
 
-export function writeDat(track: Track, options: CueOptions): string {
+function writeDat(track: Track, options: CueOptions): string {
   const { rig = 'preston-blair', fps = 24 } = options;
-  const line = (time: number, shape: string) => `${1 + Math.round(time * fps)} ${shape}`;
+  const line = (time: Seconds, shape: string) => `${1 + Math.round(time * fps)} ${shape}`;
   return `${DAT_HEADER}\n${cueLines(track, { ...options, rig, fps }, line)}`;
 }
 
@@ -86,28 +89,58 @@ function readStart(value: string, format: LineFormat, place: Place, fps: number)
   return format === 'dat' ? readTime(count > 0 ? count - 1 : count, place, fps) : readTime(value, place, 1000);
 }
 
-export function readCueLines(text: string, format: LineFormat, source: Source): Track {
+function readCueLines(text: string, format: LineFormat, context: ReadContext): Track {
   const raw: RawCue[] = [];
   for (const line of contentLines(text)) {
     const content = bare(line.text);
     const isTitle = raw.length === 0 && (COLUMN_TITLES.test(content) || /^MohoSwitch1\W*$/i.test(content));
     if (isTitle || /^[\s,;]*$/.test(content)) continue;
-    const place: Place = atLine(source.name, line.number);
+    const place: Place = atLine(context.name, line.number);
     const [, time, shape] =
       CUE_LINE.exec(content) ??
       place.fail(`expected a time and a shape, but found ${quote(line.text)}. Is the line cut off?`);
-    raw.push({ start: readStart(time, format, place, source.fps), shape, place });
+    raw.push({ start: readStart(time, format, place, context.fps), shape, place });
   }
   const last = raw.at(-1);
-  if (!last) throw fileError(source.name, undefined, 'it holds no cues. Export it again.');
+  if (!last) throw fileError(context.name, undefined, 'it holds no cues. Export it again.');
   const shapes = chooseShapes(
     raw.map(({ shape }) => shape),
     format === 'dat' ? 'preston-blair' : 'rhubarb',
-    source,
+    context,
   );
   // Without its shape X, Rhubarb marks the end with A.
   const endsOnA = format !== 'cues' && shapes.set === 'rhubarb' && shapes.find(last.shape) === 'A';
   if (endsOnA && !raw.some(({ shape }) => shapes.find(shape) === 'X'))
     raw[raw.length - 1] = { ...last, end: last.start };
-  return trackOfCues(raw, shapes, source.duration);
+  return trackOfCues(raw, shapes, context.duration);
 }
+
+export const rhubarbTsv: TrackFormat = {
+  label: 'Rhubarb TSV',
+  suffix: '.tsv',
+  mimeType: 'text/tab-separated-values',
+  options: CUE_OPTIONS,
+  fit: ({ text }, named) => (named ? Fit.sharedSuffix : guessLineFormat(text) === 'rhubarb-tsv' ? Fit.rows : Fit.none),
+  read: ({ text, context }) => readCueLines(text, 'rhubarb-tsv', context),
+  write: writeTsv,
+};
+
+export const cues: TrackFormat = {
+  label: 'Shape cues in milliseconds',
+  suffix: '.cues',
+  mimeType: 'text/plain',
+  options: CUE_OPTIONS,
+  fit: ({ text }, named) => (named ? Fit.ownSuffix : guessLineFormat(text) === 'cues' ? Fit.rows : Fit.none),
+  read: ({ text, context }) => readCueLines(text, 'cues', context),
+  write: writeCues,
+};
+
+export const dat: TrackFormat = {
+  label: 'Moho, Papagayo and OpenToonz switch data',
+  suffix: '.dat',
+  mimeType: 'text/plain',
+  options: CUE_OPTIONS,
+  fit: ({ firstLine }, named) => (/^"?MohoSwitch/i.test(firstLine) ? Fit.signature : named ? Fit.ownSuffix : Fit.none),
+  read: ({ text, context }) => readCueLines(text, 'dat', context),
+  write: writeDat,
+};

@@ -1,3 +1,4 @@
+import { CURVE_OPTIONS, type TrackFormat } from '../format.js';
 import { type CurveOptions, type NamedCurve, toChannelCurves } from '../frames.js';
 import type { Track } from '../track.js';
 
@@ -78,7 +79,7 @@ function resample({ times, values }: NamedCurve, at: Float32Array, out: Float32A
 }
 
 /** A weights channel needs a mesh with morph targets, so a triangle stands in for the face and carries their names. */
-export function writeGltf(track: Track, options: CurveOptions): Uint8Array<ArrayBuffer> {
+function writeGltf(track: Track, options: CurveOptions): Uint8Array<ArrayBuffer> {
   const curves = toChannelCurves(track, { ...options, rig: options.rig ?? 'oculus' });
   const times = keyTimes(curves);
   const weights = new Float32Array(times.length * curves.length);
@@ -102,7 +103,7 @@ export function writeGltf(track: Track, options: CurveOptions): Uint8Array<Array
 }
 
 /** Each expression is a node whose X translation is its weight. */
-export function writeVrma(track: Track, options: CurveOptions): Uint8Array<ArrayBuffer> {
+function writeVrma(track: Track, options: CurveOptions): Uint8Array<ArrayBuffer> {
   const curves = toChannelCurves(track, { ...options, rig: options.rig ?? 'vrm' });
   const glb = new Glb();
   const samplers = curves.map((curve) => {
@@ -127,3 +128,13 @@ export function writeVrma(track: Track, options: CurveOptions): Uint8Array<Array
     },
   });
 }
+
+export const gltf: TrackFormat = {
+  label: 'glTF morph animation',
+  suffix: '.glb',
+  mimeType: 'model/gltf-binary',
+  options: CURVE_OPTIONS,
+  write: writeGltf,
+};
+
+export const vrma: TrackFormat = { ...gltf, label: 'VRM animation', suffix: '.vrma', write: writeVrma };

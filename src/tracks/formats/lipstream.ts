@@ -1,11 +1,15 @@
-import { ARTICULATORS } from '../../articulators.js';
 import { checkStyle, STYLES, type Style } from '../../blend/options.js';
-import { checkRange } from '../../checks.js';
-import type { TimedWord } from '../../pose.js';
-import { VISEMES, type Viseme } from '../../visemes.js';
+import { ARTICULATORS } from '../../core/articulators.js';
+import { checkRange } from '../../core/checks.js';
+import { quote } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
+import type { Seconds } from '../../core/units.js';
+import { VISEMES, type Viseme, visemeNamed } from '../../core/visemes.js';
+import type { JsonNode } from '../../io/json-node.js';
+import { toNumber } from '../../io/lines.js';
+import type { TrackFormat } from '../format.js';
 import type { CurveOptions } from '../frames.js';
 import { SHAPE_SETS, shapesOf } from '../shapes.js';
-import { quote, toNumber } from '../text.js';
 import { thinCurve } from '../thin.js';
 import {
   type Curve,
@@ -17,7 +21,6 @@ import {
   type Track,
   toThousandth,
 } from '../track.js';
-import { checkFormat, type JsonNode } from './json-node.js';
 import { addWord, checkOrder, KeyList, readSpan, readTime, trackOfCues } from './reading.js';
 
 const FORMAT = 'lipstream.track';
@@ -25,7 +28,7 @@ const FORMAT = 'lipstream.track';
 const KEYS_AT_ONCE = 1024;
 const CLOSURES = ['PP', 'FF', 'contact', 'bite'];
 
-const milliseconds = (seconds: number) => Math.round(seconds * 1000);
+const milliseconds = (seconds: Seconds) => Math.round(seconds * 1000);
 
 /** Pairs of whole numbers: ticks since the key before, and the weight in thousandths. */
 function packCurve({ times, values }: Curve, tick: number): string {
@@ -58,7 +61,7 @@ function spanList(spans: readonly Span[]): string {
   return block('[', lines, ']');
 }
 
-export function writeLipstream(track: Track, { tolerance, style = track.style }: CurveOptions): string {
+function writeLipstream(track: Track, { tolerance, style = track.style }: CurveOptions): string {
   if (tolerance !== undefined) checkRange('tolerance', tolerance, 0, 0.5);
   const tick = tickOf(track);
   const packAll = (names: readonly string[], curves: Partial<Record<string, Curve>>) => {
@@ -112,15 +115,11 @@ function unpackCurve(node: JsonNode, tick: number): Curve {
 const spanOf = (node: JsonNode) => readSpan(node.get('start').value, node.get('end').value, node);
 const itemsOf = (node: JsonNode) => (node.present ? node.items() : []);
 
-function visemeReader(): (name: string, place: JsonNode) => Viseme {
-  const { find } = shapesOf('visemes');
-  return (name, place) =>
-    (find(name) as Viseme) ?? place.fail(`unknown viseme ${quote(name)}. Use ${VISEMES.join(' ')}.`);
-}
+const readViseme = (name: string, place: JsonNode): Viseme =>
+  visemeNamed(name.trim()) ?? place.fail(`unknown viseme ${quote(name)}. Use ${VISEMES.join(' ')}.`);
 
 /** People add edits in any order. */
 function readEdits(list: JsonNode): Edit[] {
-  const readViseme = visemeReader();
   const found = Array.from(itemsOf(list), (node) => {
     return { node, edit: { ...spanOf(node), viseme: readViseme(node.get('viseme').text(), node) } };
   }).sort((a, b) => a.edit.start - b.edit.start);
@@ -141,7 +140,7 @@ function readSpeech(list: JsonNode): Span[] {
   });
 }
 
-function readHeld(root: JsonNode, duration: number): HeldCues {
+function readHeld(root: JsonNode, duration: Seconds): HeldCues {
   const named = root.get('shapes');
   const set =
     SHAPE_SETS.find((name) => name === named.text().toLowerCase()) ?? named.refuse(`one of ${SHAPE_SETS.join(', ')}`);
@@ -166,16 +165,13 @@ function readMouth(mouth: JsonNode, tick: number): Track['mouth'] {
   return Object.fromEntries(curves);
 }
 
-export function readLipstream(root: JsonNode): Track {
-  checkFormat(root, FORMAT);
-  const optional = <T>(key: string, read: (node: JsonNode) => T) =>
-    root.get(key).present ? read(root.get(key)) : undefined;
+function readLipstream(root: JsonNode): Track {
+  root.versionOf(FORMAT, 1);
   if (!root.get('duration').present) root.get('duration').refuse('a number of seconds');
   if (!root.get('curves').present && !root.get('cues').present) root.get('curves').refuse('an object');
   const duration = readTime(root.get('duration').value, root.get('duration'));
   const tick = toNumber(root.get('tick').value ?? 1);
   if (!(tick > 0)) root.get('tick').refuse('a number of milliseconds');
-  const readViseme = visemeReader();
   const curves = root
     .get('curves')
     .entries()
@@ -185,13 +181,23 @@ export function readLipstream(root: JsonNode): Track {
   return finishTrack({
     duration,
     curves: Object.fromEntries(curves),
-    mouth: optional('mouth', (node) => readMouth(node, tick)),
-    style: optional('style', (node) => oneOf(node.text(), Object.keys(STYLES) as Style[], 'style', node)),
-    level: optional('level', (node) => unpackCurve(node, tick)),
-    speech: optional('speech', readSpeech),
-    held: optional('cues', () => readHeld(root, duration)),
+    mouth: root.optional('mouth', (node) => readMouth(node, tick)),
+    style: root.optional('style', (node) => oneOf(node.text(), Object.keys(STYLES) as Style[], 'style', node)),
+    level: root.optional('level', (node) => unpackCurve(node, tick)),
+    speech: root.optional('speech', readSpeech),
+    held: root.optional('cues', () => readHeld(root, duration)),
     words,
     edits: readEdits(root.get('edits')),
-    audio: optional('audio', (node) => node.text()),
+    audio: root.optional('audio', (node) => node.text()),
   });
 }
+
+export const lipstreamTrack: TrackFormat = {
+  label: 'lipstream track',
+  suffix: '.lipstream.json',
+  mimeType: 'application/json',
+  options: ['style', 'tolerance'],
+  fit: (file) => file.states(FORMAT),
+  read: ({ json }) => readLipstream(json),
+  write: writeLipstream,
+};

@@ -1,10 +1,11 @@
+import { CURVE_OPTIONS, type TrackFormat } from '../format.js';
 import { type CurveOptions, toChannelCurves } from '../frames.js';
 import type { Track } from '../track.js';
 import { fourDecimals } from './csv-rows.js';
 
 const LINEAR = 0;
 
-export function writeLive2d(track: Track, options: CurveOptions): string {
+function writeLive2d(track: Track, options: CurveOptions): string {
   const curves = toChannelCurves(track, { ...options, rig: options.rig ?? 'live2d' });
   const points = curves.reduce((sum, { times }) => sum + times.length, 0);
   const motion = {
@@ -31,3 +32,11 @@ export function writeLive2d(track: Track, options: CurveOptions): string {
   // Cubism's native parser ends a number only at a comma or a line end, so the file cannot be compact.
   return `${JSON.stringify(motion, null, '\t')}\n`;
 }
+
+export const live2dMotion: TrackFormat = {
+  label: 'Live2D motion',
+  suffix: '.motion3.json',
+  mimeType: 'application/json',
+  options: CURVE_OPTIONS,
+  write: writeLive2d,
+};

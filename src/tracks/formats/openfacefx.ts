@@ -1,10 +1,11 @@
-import { VISEMES, type Viseme } from '../../visemes.js';
+import { quote } from '../../core/errors.js';
+import { VISEMES, type Viseme } from '../../core/visemes.js';
+import type { JsonNode } from '../../io/json-node.js';
+import { CURVE_OPTIONS, type ReadContext, type TrackFormat } from '../format.js';
 import { type CurveOptions, type NamedCurve, toChannelCurves } from '../frames.js';
-import { quote } from '../text.js';
 import type { Track } from '../track.js';
 import { fourDecimals } from './csv-rows.js';
-import { checkFormat, type JsonNode } from './json-node.js';
-import { chooseShapes, KeyList, readChannelName, readTime, type Source, trackOfCurves } from './reading.js';
+import { chooseShapes, KeyList, readChannelName, readTime, trackOfCurves } from './reading.js';
 
 const FORMAT = 'openfacefx.track';
 
@@ -12,7 +13,7 @@ function ownCurves({ curves }: Track): NamedCurve[] {
   return VISEMES.flatMap((name) => (curves[name] ? { name, ...curves[name] } : []));
 }
 
-export function writeOpenFaceFx(track: Track, options: CurveOptions): string {
+function writeOpenFaceFx(track: Track, options: CurveOptions): string {
   const { rig, fps, tolerance } = options;
   const asIs = !track.held && track.edits.length === 0 && [rig, fps, tolerance].every((option) => option === undefined);
   const curves = asIs ? ownCurves(track) : toChannelCurves(track, options);
@@ -30,12 +31,12 @@ export function writeOpenFaceFx(track: Track, options: CurveOptions): string {
   return `{\n${fields.join('')}  "channels": [${channels.join(',')}\n  ]\n}\n`;
 }
 
-export function readOpenFaceFx(root: JsonNode, source: Source): Track {
-  checkFormat(root, FORMAT);
+function readOpenFaceFx(root: JsonNode, context: ReadContext): Track {
+  root.versionOf(FORMAT, 1);
   const set = root.get('viseme_set');
   const declared = set.present ? Array.from(set.items(), (node) => node.text()) : [];
   const channels = Array.from(root.get('channels').items(), (node) => ({ node, name: node.get('name').text() }));
-  const shapes = chooseShapes([...declared, ...channels.map(({ name }) => name)], 'visemes', source);
+  const shapes = chooseShapes([...declared, ...channels.map(({ name }) => name)], 'visemes', context);
   // Blinks, gaze and head motion may ride along with a full set of visemes.
   const others = new Set(VISEMES.every((viseme) => declared.includes(viseme)) ? declared : []);
 
@@ -54,3 +55,13 @@ export function readOpenFaceFx(root: JsonNode, source: Source): Track {
   const duration = root.get('duration');
   return trackOfCurves(curves, duration.present ? readTime(duration.value, duration) : 0);
 }
+
+export const openFaceFxTrack: TrackFormat = {
+  label: 'openfacefx track',
+  suffix: '.track.json',
+  mimeType: 'application/json',
+  options: CURVE_OPTIONS,
+  fit: (file) => file.states(FORMAT),
+  read: ({ json, context }) => readOpenFaceFx(json, context),
+  write: writeOpenFaceFx,
+};

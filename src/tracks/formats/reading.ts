@@ -1,8 +1,11 @@
-import type { TimedWord } from '../../pose.js';
-import type { Viseme } from '../../visemes.js';
+import { fileError, quote } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
+import type { Seconds } from '../../core/units.js';
+import type { Viseme } from '../../core/visemes.js';
+import { toNumber } from '../../io/lines.js';
+import type { ReadContext } from '../format.js';
 import { mergeCues } from '../hold.js';
 import { guessShapes, type Shapes, shapesOf } from '../shapes.js';
-import { fileError, quote, toNumber } from '../text.js';
 import {
   type Cue,
   type Curve,
@@ -14,14 +17,6 @@ import {
   type Track,
   toThousandth,
 } from '../track.js';
-
-/** The checked options of `readTrack`. */
-export interface Source {
-  readonly name: string;
-  readonly fps: number;
-  readonly duration: number | undefined;
-  readonly shapes: ShapeSet | undefined;
-}
 
 /** A spot in a file, which can refuse the file in its own name. */
 export interface Place {
@@ -45,7 +40,7 @@ export function readTime(value: unknown, place: Place, perSecond = 1): number {
   return toThousandth(time) + 0;
 }
 
-export function checkOrder(before: number, time: number, place: Place): void {
+export function checkOrder(before: number, time: Seconds, place: Place): void {
   if (time < before) place.fail(`time goes backwards, from ${before} s to ${time} s. Put the times in order.`);
 }
 
@@ -65,7 +60,7 @@ export class KeyList implements Curve {
   readonly times: number[] = [];
   readonly values: number[] = [];
 
-  add(time: number, value: unknown, place: Place, full = 1): void {
+  add(time: Seconds, value: unknown, place: Place, full = 1): void {
     const { times, values } = this;
     const weight = toNumber(value) / full;
     if (!(weight > -0.005 && weight < 1.005))
@@ -77,8 +72,8 @@ export class KeyList implements Curve {
   }
 }
 
-export function chooseShapes(names: readonly string[], usual: ShapeSet, source: Pick<Source, 'shapes'>): Shapes {
-  return source.shapes ? shapesOf(source.shapes) : guessShapes(names, usual);
+export function chooseShapes(names: readonly string[], usual: ShapeSet, context: Pick<ReadContext, 'shapes'>): Shapes {
+  return context.shapes ? shapesOf(context.shapes) : guessShapes(names, usual);
 }
 
 export function readChannelName(name: string, shapes: Shapes, place: Place): Viseme {
@@ -98,8 +93,8 @@ export function trackOfCurves(keys: ReadonlyMap<Viseme, Curve>, duration = 0): T
 
 /** A cue as a file gives it. Without `end`, it lasts until the next one. */
 export interface RawCue {
-  readonly start: number;
-  readonly end?: number | undefined;
+  readonly start: Seconds;
+  readonly end?: Seconds | undefined;
   readonly shape: string;
   readonly place: Place;
 }
@@ -108,7 +103,7 @@ export interface RawCue {
 const LAST_CUE = 0.1;
 
 /** Checks the cues, fills the gaps with rest, and ends them at `duration`. */
-export function trackOfCues(raw: readonly RawCue[], shapes: Shapes, duration: number | undefined): Track {
+export function trackOfCues(raw: readonly RawCue[], shapes: Shapes, duration: Seconds | undefined): Track {
   const cues: Cue[] = [];
   let time = 0;
   let openEnded = false;

@@ -1,10 +1,12 @@
 import { parseXml, XmlElement, XmlError } from '@rgrove/parse-xml';
+import { fileError, quote } from '../../core/errors.js';
+import type { JsonNode } from '../../io/json-node.js';
+import { lineAt } from '../../io/lines.js';
 import { type CueOptions, createPicker, toCues } from '../cues.js';
-import { fileError, lineAt, quote } from '../text.js';
+import { CUE_OPTIONS, Fit, type ReadContext, type TrackFormat } from '../format.js';
 import type { Cue, Track } from '../track.js';
 import { rhubarbDefaults, twoDecimals } from './cue-lines.js';
-import type { JsonNode } from './json-node.js';
-import { chooseShapes, type Place, type RawCue, readSpan, readTime, type Source, trackOfCues } from './reading.js';
+import { chooseShapes, type Place, type RawCue, readSpan, readTime, trackOfCues } from './reading.js';
 
 const MAX_XML_LENGTH = 16 * 1024 * 1024;
 
@@ -16,7 +18,7 @@ function rhubarbCues(track: Track, options: CueOptions): { cues: Cue[]; duration
   return { cues, duration: twoDecimals(cues[cues.length - 1].end) };
 }
 
-export function writeRhubarbJson(track: Track, options: CueOptions): string {
+function writeRhubarbJson(track: Track, options: CueOptions): string {
   const { cues, duration } = rhubarbCues(track, options);
   const lines = cues.map(({ start, end, shape }) => {
     return `    { "start": ${twoDecimals(start)}, "end": ${twoDecimals(end)}, "value": ${JSON.stringify(shape)} }`;
@@ -41,7 +43,7 @@ export function escapeMarkup(text: string): string {
     .replaceAll('>', '&gt;');
 }
 
-export function writeRhubarbXml(track: Track, options: CueOptions): string {
+function writeRhubarbXml(track: Track, options: CueOptions): string {
   const { cues, duration } = rhubarbCues(track, options);
   const lines = cues.map(({ start, end, shape }) => {
     return `    <mouthCue start="${twoDecimals(start)}" end="${twoDecimals(end)}">${escapeMarkup(shape)}</mouthCue>`;
@@ -59,17 +61,17 @@ ${lines.join('\n')}
 `;
 }
 
-function finish(raw: RawCue[], stated: number, audio: string | undefined, source: Source): Track {
+function finish(raw: RawCue[], stated: number, audio: string | undefined, context: ReadContext): Track {
   const shapes = chooseShapes(
     raw.map(({ shape }) => shape),
     'rhubarb',
-    source,
+    context,
   );
-  const duration = source.duration ?? Math.max(stated, raw.at(-1)?.end ?? 0);
+  const duration = context.duration ?? Math.max(stated, raw.at(-1)?.end ?? 0);
   return { ...trackOfCues(raw, shapes, duration), audio: audio || undefined };
 }
 
-export function readRhubarbJson(root: JsonNode, source: Source): Track {
+function readRhubarbJson(root: JsonNode, context: ReadContext): Track {
   const raw = Array.from(root.get('mouthCues').items(), (place) => ({
     ...readSpan(place.get('start').value, place.get('end').value, place),
     shape: place.get('value').text(),
@@ -81,7 +83,7 @@ export function readRhubarbJson(root: JsonNode, source: Source): Track {
     raw,
     duration.present ? readTime(duration.value, duration) : 0,
     audio.present ? audio.text() : undefined,
-    source,
+    context,
   );
 }
 
@@ -111,13 +113,13 @@ const childOf = (parent: XmlElement | undefined, name: string) =>
 const attributeOf = ({ attributes }: XmlElement, name: string) =>
   Object.entries(attributes).find(([key]) => sameName(key, name))?.[1];
 
-export function readRhubarbXml(text: string, source: Source): Track {
-  const root = parseDocument(text, source.name) ?? undefined;
+function readRhubarbXml(text: string, context: ReadContext): Track {
+  const root = parseDocument(text, context.name) ?? undefined;
   const list = childOf(root, 'mouthCues');
-  if (!list) throw fileError(source.name, undefined, "it has no <mouthCues>, so it is not Rhubarb's XML.");
+  if (!list) throw fileError(context.name, undefined, "it has no <mouthCues>, so it is not Rhubarb's XML.");
   const placeOf = ({ start }: XmlElement): Place => ({
     fail(cause) {
-      throw fileError(source.name, lineAt(text, start), cause);
+      throw fileError(context.name, lineAt(text, start), cause);
     },
   });
   const textOf = (element: XmlElement) => {
@@ -136,6 +138,26 @@ export function readRhubarbXml(text: string, source: Source): Track {
     raw,
     duration ? readTime(textOf(duration), placeOf(duration)) : 0,
     audio && textOf(audio).trim(),
-    source,
+    context,
   );
 }
+
+export const rhubarbXml: TrackFormat = {
+  label: 'Rhubarb XML',
+  suffix: '.xml',
+  mimeType: 'application/xml',
+  options: CUE_OPTIONS,
+  fit: ({ firstLine }) => (firstLine.startsWith('<') ? Fit.signature : Fit.none),
+  read: ({ text, context }) => readRhubarbXml(text, context),
+  write: writeRhubarbXml,
+};
+
+export const rhubarbJson: TrackFormat = {
+  label: 'Rhubarb JSON',
+  suffix: '.json',
+  mimeType: 'application/json',
+  options: CUE_OPTIONS,
+  fit: (file) => (file.isJson && file.json.get('mouthCues').present ? Fit.signature : Fit.none),
+  read: ({ json, context }) => readRhubarbJson(json, context),
+  write: writeRhubarbJson,
+};

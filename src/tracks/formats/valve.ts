@@ -1,19 +1,18 @@
-import { LipSyncError } from '../../errors.js';
-import type { TimedWord } from '../../pose.js';
-import type { Viseme } from '../../visemes.js';
+import { isWav } from '../../audio/riff.js';
+import { fileError, optionError, quote } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
+import { VISEMES, type Viseme, visemeOfSound } from '../../core/visemes.js';
+import { bytesOf } from '../../io/bytes.js';
+import { toNumber } from '../../io/lines.js';
+import { decodeCueFile } from '../../io/text.js';
+import { ALPHABETS, AS_NEXT } from '../../phonemes/alphabets.js';
 import { toCues } from '../cues.js';
+import type { TrackFormat, ValveOptions } from '../format.js';
 import { shapesOf } from '../shapes.js';
-import { decodeText, fileError, quote, toBytes, toNumber } from '../text.js';
 import { type Cue, MAX_DURATION, type Span, type Track } from '../track.js';
 import { addWord, checkOrder, type Place, type RawCue, readSpan, trackOfCues } from './reading.js';
 import { joinWav, splitWav, wavDuration } from './wav-chunks.js';
 import { printableWords } from './words.js';
-
-export interface ValveOptions {
-  /** For `'valve'`: the WAV file that gets the phonemes. */
-  wav?: ArrayBuffer | ArrayBufferView | undefined;
-  minHold?: number | undefined;
-}
 
 const CHUNK = 'VDAT';
 /** Phonemes exist only inside a word, so this one carries those that belong to none. */
@@ -24,24 +23,8 @@ const MAX_CHUNK_BYTES = 16 * 1024 * 1024;
 /** Phonemes are briefer than drawings, and the engine blends them. */
 const HOLD = 0.04;
 
-/** For each viseme, the name to write and the IPA letters whose code points it covers. The first is written. */
-const PHONEMES: Record<Exclude<Viseme, 'sil'>, [name: string, letters: string]> = {
-  PP: ['m', 'mbp'],
-  FF: ['f', 'fv'],
-  TH: ['th', 'θð'],
-  DD: ['d', 'dtɾ'],
-  kk: ['c', 'kgɡŋ'],
-  CH: ['sh', 'ʃʒʤʧ'],
-  SS: ['s', 'sz'],
-  nn: ['n', 'nlɫ'],
-  RR: ['r', 'ɹrɻɚɝɜ'],
-  aa: ['aa', 'ɑaæʌə'],
-  E: ['eh', 'ɛe'],
-  I: ['iy', 'iɪɨj'],
-  O: ['ow', 'oɔ'],
-  U: ['uw', 'uʊw'],
-};
-const BREATHS = 'hɦ';
+/** The phoneme that is written for each viseme: its IPA letter, whose code point the engine goes by, and its name. */
+const PHONEMES = 'sil|m m|f f|θ th|d d|k c|ʃ sh|s s|n n|ɹ r|ɑ aa|ɛ eh|i iy|o ow|u uw'.split('|');
 
 const byteLength = (text: string) => new TextEncoder().encode(text).length;
 
@@ -77,8 +60,8 @@ function wordBlocks(words: readonly TimedWord[], cues: readonly Cue[]): string {
   };
   const block = (word: TimedWord, phonemes: Cue[]) => {
     const lines = phonemes.map((cue) => {
-      const [name, letters] = PHONEMES[cue.shape as keyof typeof PHONEMES];
-      return `${letters.charCodeAt(0)} ${name} ${timesOf(cue)} 1\n`;
+      const [letter, name] = PHONEMES[VISEMES.indexOf(cue.shape as Viseme)].split(' ');
+      return `${letter.charCodeAt(0)} ${name} ${timesOf(cue)} 1\n`;
     });
     return `WORD ${word.text} ${timesOf(word)}\n{\n${lines.join('')}}\n`;
   };
@@ -96,10 +79,9 @@ function wordBlocks(words: readonly TimedWord[], cues: readonly Cue[]): string {
   return blocks.join('') + wordless(takeUntil(Infinity));
 }
 
-export function writeValve(track: Track, { wav, minHold }: ValveOptions): Uint8Array<ArrayBuffer> {
-  if (!wav)
-    throw new LipSyncError('invalid-option', 'The valve format goes inside the audio. Pass the WAV file as wav.');
-  const { chunks, trailer } = splitWav(toBytes(wav), track.audio ?? 'The audio');
+function writeValve(track: Track, { wav, minHold }: ValveOptions): Uint8Array<ArrayBuffer> {
+  if (!wav) throw optionError('The valve format goes inside the audio. Pass the WAV file as wav.');
+  const { chunks, trailer } = splitWav(bytesOf(wav), track.audio ?? 'The audio');
   const words = printableWords(track).map((word) => ({ ...word, text: asToken(word.text) }));
   const blocks = wordBlocks(words, toCues(track, { minHold: minHold ?? (track.held ? 0 : HOLD) }));
   const text = `VERSION 1.0\nPLAINTEXT\n{\n${plainText(words)}\n}\nWORDS\n{\n${blocks}}\nEMPHASIS\n{\n}\nOPTIONS\n{\nvoice_duck 0\n}\n`;
@@ -128,7 +110,7 @@ class Tokens implements Place {
     if (this.done) this.fail('the phonemes stop before their end. The file is cut off.');
     const from = this.#at;
     while (this.#bytes[this.#at] > 32) this.#at++;
-    return decodeText(this.#bytes.subarray(from, this.#at), this.#name);
+    return decodeCueFile(this.#bytes.subarray(from, this.#at), this.#name);
   }
 
   expect(keyword: string, token = this.next()): void {
@@ -178,7 +160,7 @@ function readWordBlocks(tokens: Tokens, words: TimedWord[], phonemes: (Span & { 
   }
 }
 
-export function readValve(bytes: Uint8Array, name: string): Track {
+function readValve(bytes: Uint8Array, name: string): Track {
   const wav = splitWav(bytes, name);
   const body = wav.chunks.find(({ id }) => id === CHUNK)?.body;
   if (!body) throw fileError(name, undefined, 'this WAV holds no Valve phonemes. To make a track from audio, bake it.');
@@ -198,14 +180,24 @@ export function readValve(bytes: Uint8Array, name: string): Track {
     else for (const _skipped of tokens.block());
   }
 
-  const visemes = Object.entries(PHONEMES);
-  const visemeOf = (letter: string) => visemes.find(([, [, letters]]) => letters.includes(letter))?.[0];
+  const soundOf = (letter: string) => ALPHABETS.ipa(letter, '', '')?.[0] ?? 0;
   const raw = phonemes.map(({ start, end, letter }, i): RawCue => {
     const next = phonemes[i + 1];
     // H has no lip shape of its own. The engine lets phonemes overlap; a cue gives way to the next.
-    const shape = BREATHS.includes(letter) ? (visemeOf(next?.letter ?? 'k') ?? 'kk') : (visemeOf(letter) ?? 'sil');
+    const sound = soundOf(letter) === AS_NEXT ? soundOf(next?.letter ?? 'k') : soundOf(letter);
+    const shape = sound === AS_NEXT ? 'kk' : (VISEMES[visemeOfSound(sound)] ?? 'sil');
     return { start, end: Math.min(end, next?.start ?? end), shape, place: tokens };
   });
   const duration = Math.min(MAX_DURATION, Math.max(wavDuration(wav) ?? 0, raw.at(-1)?.end ?? 0));
   return { ...trackOfCues(raw, shapesOf('visemes'), duration), words };
 }
+
+export const valve: TrackFormat = {
+  label: 'WAV with Valve Source phonemes',
+  suffix: '.wav',
+  mimeType: 'audio/wav',
+  options: ['wav', 'minHold'],
+  holds: isWav,
+  read: ({ bytes, context }) => readValve(bytes, context.name),
+  write: writeValve,
+};

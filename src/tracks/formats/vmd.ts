@@ -1,4 +1,5 @@
-import { LipSyncError } from '../../errors.js';
+import { LipSyncError } from '../../core/errors.js';
+import type { TrackFormat } from '../format.js';
 import { type CurveOptions, toChannelCurves } from '../frames.js';
 import type { Track } from '../track.js';
 
@@ -35,7 +36,7 @@ function encodeName(name: string): number[] {
   return bytes;
 }
 
-export function writeVmd(track: Track, { rig = 'mmd', tolerance, style }: CurveOptions): Uint8Array<ArrayBuffer> {
+function writeVmd(track: Track, { rig = 'mmd', tolerance, style }: CurveOptions): Uint8Array<ArrayBuffer> {
   const curves = toChannelCurves(track, { rig, tolerance, style, fps: FPS });
   const keys = curves.reduce((sum, { times }) => sum + times.length, 0);
   const bytes = new Uint8Array(MORPH_COUNT_AT + 4 + keys * KEY_BYTES + TAIL_BYTES);
@@ -54,3 +55,11 @@ export function writeVmd(track: Track, { rig = 'mmd', tolerance, style }: CurveO
   }
   return bytes;
 }
+
+export const vmd: TrackFormat = {
+  label: 'MMD motion',
+  suffix: '.vmd',
+  mimeType: 'application/octet-stream',
+  options: ['rig', 'style', 'tolerance'],
+  write: writeVmd,
+};

@@ -1,4 +1,6 @@
-import { fileError } from '../text.js';
+import { isWav, RiffReader } from '../../audio/riff.js';
+import { fileError } from '../../core/errors.js';
+import { NO_BYTES, textOf, viewOf } from '../../io/bytes.js';
 
 export interface Chunk {
   readonly id: string;
@@ -12,43 +14,30 @@ export interface WavChunks {
 }
 
 const MAX_CHUNKS = 10_000;
-/** Sizes from here up are placeholders, left by a writer that streamed. */
-const UNKNOWN_SIZE = 0x7ffff000;
-
-const tagAt = (bytes: Uint8Array, at: number) => String.fromCharCode(...bytes.subarray(at, at + 4));
-
-export function isWav(bytes: Uint8Array): boolean {
-  return /^(RIFF|RIFX|RF64|BW64)$/.test(tagAt(bytes, 0)) && tagAt(bytes, 8) === 'WAVE';
-}
 
 export function splitWav(bytes: Uint8Array, name: string): WavChunks {
   const fail = (cause: string) => fileError(name, undefined, cause);
-  if (!isWav(bytes) || tagAt(bytes, 0) !== 'RIFF') {
+  if (!isWav(bytes) || textOf(bytes, 0, 4) !== 'RIFF') {
     throw fail("Valve's phonemes live in a plain RIFF WAV, and this is not one. Convert the audio to PCM WAV.");
   }
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const startsChunk = (at: number) => at + 8 <= bytes.length && /^[ -~]{4}$/.test(tagAt(bytes, at));
-  const fits = (at: number) => startsChunk(at) && at + 8 + view.getUint32(at + 4, true) <= bytes.length;
-  const statedEnd = view.getUint32(4, true) + 8;
   const chunks: Chunk[] = [];
-  let at = 12;
-  while (startsChunk(at)) {
-    const id = tagAt(bytes, at);
-    const left = bytes.length - at - 8;
-    let size = view.getUint32(at + 4, true);
-    if (id === 'data' && ((size >= UNKNOWN_SIZE && size > left) || (size === 0 && !fits(at + 8)))) size = left;
-    if (size > left && at >= statedEnd && id !== 'data' && id !== 'VDAT') break;
-    if (size > left) throw fail(`the WAV is cut off in its "${id}" chunk. Export it again.`);
-    if (chunks.push({ id, body: bytes.subarray(at + 8, at + 8 + size) }) > MAX_CHUNKS)
-      throw fail('the WAV has too many chunks.');
-    at += 8 + size;
-    // Some writers leave out the byte that pads an odd size.
-    if (size % 2 === 1 && !fits(at)) at++;
+  const riff = new RiffReader((id, body) => {
+    if (chunks.push({ id, body }) > MAX_CHUNKS) throw fail('the WAV has too many chunks.');
+  });
+  riff.write(bytes);
+  let trailer = riff.rest;
+  if (riff.left > 0 && riff.left < Infinity) {
+    // Past the end that the file states, what looks like the head of a chunk is a tag.
+    const at = bytes.length - (chunks.pop() as Chunk).body.length - 8;
+    const isTag = at >= viewOf(bytes).getUint32(4, true) + 8 && riff.id !== 'data' && riff.id !== 'VDAT';
+    if (!isTag) throw fail(`the WAV is cut off in its "${riff.id}" chunk. Export it again.`);
+    trailer = bytes.subarray(at);
+  } else if (textOf(trailer, 0, 8) === 'data\0\0\0\0') {
+    chunks.push({ id: 'data', body: trailer.subarray(8) });
+    trailer = NO_BYTES;
   }
-  if (!['fmt ', 'data'].every((needed) => chunks.some(({ id }) => id === needed))) {
-    throw fail('the WAV has no audio. Export it again.');
-  }
-  return { chunks, trailer: bytes.subarray(at) };
+  if (['fmt ', 'data'].every((needed) => chunks.some(({ id }) => id === needed))) return { chunks, trailer };
+  throw fail('the WAV has no audio. Export it again.');
 }
 
 export function joinWav({ chunks, trailer }: WavChunks): Uint8Array<ArrayBuffer> {
@@ -74,6 +63,6 @@ export function joinWav({ chunks, trailer }: WavChunks): Uint8Array<ArrayBuffer>
 export function wavDuration({ chunks }: WavChunks): number | undefined {
   const [format, data] = ['fmt ', 'data'].map((needed) => chunks.find(({ id }) => id === needed)?.body);
   if (!format || !data || format.length < 12) return undefined;
-  const bytesPerSecond = new DataView(format.buffer, format.byteOffset).getUint32(8, true);
+  const bytesPerSecond = viewOf(format).getUint32(8, true);
   return bytesPerSecond > 0 ? data.length / bytesPerSecond : undefined;
 }

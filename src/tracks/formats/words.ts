@@ -1,10 +1,14 @@
-import type { TimedWord } from '../../pose.js';
-import { contentLines, quote } from '../text.js';
+import { quote } from '../../core/errors.js';
+import type { TimedWord } from '../../core/pose.js';
+import type { Seconds } from '../../core/units.js';
+import { contentLines } from '../../io/lines.js';
+import { Fit, type ReadContext, type TrackFormat } from '../format.js';
 import { emptyTrack, type Track } from '../track.js';
-import { addWord, atLine, type Place, readSpan, type Source } from './reading.js';
+import { guessLineFormat } from './cue-lines.js';
+import { addWord, atLine, type Place, readSpan } from './reading.js';
 import { escapeMarkup } from './rhubarb.js';
 
-const milliseconds = (seconds: number) => Math.round(seconds * 1000);
+const milliseconds = (seconds: Seconds) => Math.round(seconds * 1000);
 
 /** The words that can stand on a line of their own. */
 export function printableWords({ words }: Track): TimedWord[] {
@@ -13,18 +17,18 @@ export function printableWords({ words }: Track): TimedWord[] {
     .filter(({ text }) => text);
 }
 
-export function writeWords(track: Track): string {
+function writeWords(track: Track): string {
   return printableWords(track)
     .map(({ start, end, text }) => `${milliseconds(start)} ${milliseconds(end)} ${text}\n`)
     .join('');
 }
 
-export function readWords(text: string, source: Source): Track {
+function readWords(text: string, context: ReadContext): Track {
   const words: TimedWord[] = [];
-  let duration = source.duration ?? 0;
+  let duration = context.duration ?? 0;
   for (const line of contentLines(text)) {
     if (words.length === 0 && /^start\b/i.test(line.text)) continue;
-    const place: Place = atLine(source.name, line.number);
+    const place: Place = atLine(context.name, line.number);
     const [, start, end, word] =
       /^(\d+)\s+(\d+)\s+(\S.*)$/s.exec(line.text) ??
       place.fail(`expected a start and an end in whole milliseconds and then a word, but found ${quote(line.text)}.`);
@@ -35,15 +39,33 @@ export function readWords(text: string, source: Source): Track {
   return { ...emptyTrack(duration), words };
 }
 
-function timestamp(time: number): string {
+function timestamp(time: Seconds): string {
   const hours = String(Math.floor(time / 3_600_000)).padStart(2, '0');
   return hours + new Date(time).toISOString().slice(13, 23);
 }
 
-export function writeVtt(track: Track): string {
+function writeVtt(track: Track): string {
   const cues = printableWords(track).map(({ start, end, text }) => {
     const from = milliseconds(start);
     return `\n${timestamp(from)} --> ${timestamp(Math.max(milliseconds(end), from + 1))}\n${escapeMarkup(text)}\n`;
   });
   return `WEBVTT\n${cues.join('') || '\n'}`;
 }
+
+export const wordTimes: TrackFormat = {
+  label: 'Word times in milliseconds',
+  suffix: '.words',
+  mimeType: 'text/plain',
+  options: [],
+  fit: ({ text }, named) => (named ? Fit.ownSuffix : guessLineFormat(text) === 'words' ? Fit.rows : Fit.none),
+  read: ({ text, context }) => readWords(text, context),
+  write: writeWords,
+};
+
+export const vtt: TrackFormat = {
+  label: 'WebVTT words',
+  suffix: '.vtt',
+  mimeType: 'text/vtt',
+  options: [],
+  write: writeVtt,
+};

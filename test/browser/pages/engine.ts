@@ -1,4 +1,4 @@
-import { ASSUMED_LATENCY, canReadLatency } from '../../../src/live/audio-clock.js';
+import { ASSUMED_LATENCY, canReadLatency } from '../../../src/live/context/audio-clock.js';
 
 export * from 'lipstream';
 export * as standardized from 'standardized-audio-context';

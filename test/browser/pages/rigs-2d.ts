@@ -1,5 +1,5 @@
-import { createRestFacePose } from '../../../src/face/face-pose.js';
-import { VISEMES } from '../../../src/visemes.js';
+import { createRestFacePose } from '../../../src/core/face-pose.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 
 export { bindLive2D } from 'lipstream/live2d';
 export { bindSprites } from 'lipstream/sprites';

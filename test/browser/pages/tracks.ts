@@ -1,2 +1,2 @@
 export * from 'lipstream/tracks';
-export { VISEMES } from '../../../src/visemes.js';
+export { VISEMES } from '../../../src/core/visemes.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decodeAudio } from '../../../src/audio/decoder.js';
-import { LipSyncError } from '../../../src/errors.js';
+import { LipSyncError } from '../../../src/core/errors.js';
 import { cut, stream } from './streams.js';
 import { bytesOf, chunk, concat, formatChunk, riff, wav } from './wav-files.js';
 

@@ -2,8 +2,8 @@ import { bake } from 'lipstream/bake';
 import { createPlayer, writeTrack } from 'lipstream/tracks';
 import { describe, expect, it } from 'vitest';
 import { resolveBlend } from '../../../src/blend/options.js';
+import { FF, PP } from '../../../src/core/visemes.js';
 import { loadModel, Renderer } from '../../../src/offline/index.js';
-import { FF, PP } from '../../../src/visemes.js';
 import { chunk, concat, fixture, formatChunk, noise, riff, samplesOf, wavOf } from '../audio/wav-files.js';
 import { TIMING_FILES } from './timing-files.js';
 

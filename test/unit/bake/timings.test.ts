@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { bake, readTimings } from 'lipstream/bake';
 import { createPlayer } from 'lipstream/tracks';
 import { describe, expect, it } from 'vitest';
-import { LipSyncError } from '../../../src/errors.js';
-import { AA, PP, SIL } from '../../../src/visemes.js';
+import { LipSyncError } from '../../../src/core/errors.js';
+import { AA, PP, SIL } from '../../../src/core/visemes.js';
 import { PHONES, TIMING_FILES, textGrid } from './timing-files.js';
 
 const files = Object.entries(TIMING_FILES);

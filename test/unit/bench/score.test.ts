@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parseLabels } from '../../../bench/labels.js';
 import { partedShare, score } from '../../../bench/score.js';
-import { VISEMES } from '../../../src/visemes.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 
 /** `PP:10 aa*0.5:20` is ten frames of PP, then twenty of half an aa. */
 const showing = (text) =>

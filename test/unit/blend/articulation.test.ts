@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LEVEL, MOMENT, WINDOW } from '../../../src/analysis/evidence.js';
-import { Cue, Packet } from '../../../src/analysis/packet.js';
-import { ARTICULATORS } from '../../../src/articulators.js';
+import { Packet, PacketKind } from '../../../src/analysis/packet.js';
 import { Articulation, Lane } from '../../../src/blend/articulation.js';
 import { resolveBlend } from '../../../src/blend/options.js';
-import { VISEMES } from '../../../src/visemes.js';
+import { ARTICULATORS } from '../../../src/core/articulators.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { BOTH_MODES, curvesOf, packetsOf, peak, SPEAKING } from '../../support/packets.js';
 import { seeded } from '../../support/speech.js';
 import { refusal, thrownBy } from '../rigs/avatars.js';
@@ -115,7 +115,7 @@ describe.each(BOTH_MODES)('%s', (_, mode) => {
   });
 
   test('an interrupt rests the articulators within 100 ms', () => {
-    const edit = (packet, hop) => hop >= 20 && packet.fill(Cue.halt, Packet.cue, Packet.cue + 1);
+    const edit = (packet, hop) => hop >= 20 && packet.fill(PacketKind.halt, Packet.kind, Packet.kind + 1);
     const { opening, jaw } = curvesOf('aa:20 sil:20', mode, { edit });
     expect(opening[15]).toBeGreaterThan(0.3);
     expect([opening[29], jaw[29]]).toEqual([0, 0]);

@@ -5,7 +5,7 @@ import { Dominance } from '../../../src/blend/dominance.js';
 import { Frame } from '../../../src/blend/frame.js';
 import { Timeline } from '../../../src/blend/timeline.js';
 import { shapeOf } from '../../../src/blend/tuning.js';
-import { VISEMES } from '../../../src/visemes.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { BOTH_MODES, framesOf, LISTENING, packetsOf, SPEAKING } from '../../support/packets.js';
 import { distance, leader, parted, seeded, weight } from '../../support/speech.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { retune } from '../../../bench/blend-trials.js';
-import { Cue, Packet } from '../../../src/analysis/packet.js';
+import { Packet, PacketKind } from '../../../src/analysis/packet.js';
 import { curvesOf, LISTENING, largestStep, peak, SPEAKING } from '../../support/packets.js';
 
 /** The same evidence with a rule on, and with it switched off. */
@@ -31,7 +31,7 @@ test('onset lets doubtful sound go on with speech, but not start it', () => {
 
 test('release is slowest after a pause, quicker on a muted input, and quickest after an interrupt', () => {
   const hopsToRest = (silence, edit) => curvesOf(`aa:20 ${silence}`, LISTENING, { edit }).sil.indexOf(1, 20) - 20;
-  const halt = (packet, hop) => hop >= 20 && packet.fill(Cue.halt, Packet.cue, Packet.cue + 1);
+  const halt = (packet, hop) => hop >= 20 && packet.fill(PacketKind.halt, Packet.kind, Packet.kind + 1);
   expect(hopsToRest('sil:50')).toBeCloseTo(30, -0.5);
   expect(hopsToRest('sil:50:-100')).toBeCloseTo(21, -0.5);
   expect(hopsToRest('sil:50', halt)).toBeCloseTo(8, -0.5);
@@ -107,7 +107,8 @@ test('speedLimit spreads the widest move over several hops', () => {
 });
 
 test('tierFade slows a change of tier in mid-speech', () => {
-  const edit = (packet, hop) => packet.fill(hop < 20 ? Cue.none : Cue.jaw, Packet.cue, Packet.cue + 1);
+  const edit = (packet, hop) =>
+    packet.fill(hop < 20 ? PacketKind.speech : PacketKind.jaw, Packet.kind, Packet.kind + 1);
   const [on, off] = withAndWithout('U:20 aa:30', LISTENING, { 'tierFade.lastsMs': 0 }, { edit });
   expect(largestStep(on.aa.slice(19))).toBeLessThan(0.081);
   expect(largestStep(off.aa.slice(19))).toBeGreaterThan(0.2);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { VISEMES } from '../../../src/visemes.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 import {
   concat,
   convert,

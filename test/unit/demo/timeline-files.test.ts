@@ -3,36 +3,13 @@ import { describe, expect, it } from 'vitest';
 import { readInputs } from '../../../demo/timeline/inputs.js';
 import { View } from '../../../demo/timeline/scope/view.js';
 import { encodeWav } from '../../../demo/timeline/scope/wav.js';
-import { readTranscript } from '../../../demo/timeline/transcript.js';
 import { Waveform } from '../../../demo/timeline/waveform.js';
 
-describe('a transcript', () => {
-  const text = 'Café au lait,\nplease';
-  it.each([
-    ['UTF-8 with a mark and CRLF', Buffer.from(`\uFEFF${text.replace('\n', '\r\n')}`)],
-    ['UTF-16 with a mark', Buffer.from(`\uFEFF${text}`, 'utf16le')],
-    ['big-endian UTF-16 without one', Buffer.from(text, 'utf16le').swap16()],
-    ['Windows-1252', Buffer.from(text, 'latin1')],
-    [
-      'SubRip',
-      Buffer.from('1\n00:00:00,100 --> 00:00:01,000\nCafé au lait,\n\n2\n00:00:01,000 --> 00:00:02,000\nplease\n'),
-    ],
-    ['WebVTT', Buffer.from(`WEBVTT\n\nNOTE unsaid\n\nintro\n00:00.100 --> 00:01.000 line:0\n${text}\n`)],
-  ])('is read from %s', (_, bytes) => {
-    expect(readTranscript(bytes, 'line.txt')).toBe(text);
-  });
-
-  it.each([
-    [Buffer.from(' \n'), /no words/],
-    [Buffer.from([80, 75, 3, 4, 0, 0]), /not text/],
-    [Buffer.alloc(200_001, 'a'), /over 200 kB/],
-  ])('is refused by name when it is of no use', (bytes, cause) => {
-    expect(() => readTranscript(bytes, 'line.txt')).toThrow(cause);
-    expect(() => readTranscript(bytes, 'line.txt')).toThrow('line.txt');
-  });
-});
-
 describe('dropped files', () => {
+  it('are refused by name when a transcript has no words', async () => {
+    await expect(readInputs([new File([' \n'], 'line.txt')])).rejects.toThrow(/line.txt.*no words/);
+  });
+
   it('are sorted into audio, transcript, timings and track', async () => {
     const audio = new File(['…'], 'Take 1.WAV');
     const inputs = await readInputs([

@@ -1,5 +1,5 @@
-import { createRestPose } from '../../../src/pose.js';
-import { VISEMES } from '../../../src/visemes.js';
+import { createRestPose } from '../../../src/core/pose.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 
 export function poseOf(weights, level = 0.6) {
   const visemes = Float32Array.from(VISEMES, (name) => weights[name] ?? 0);

@@ -4,7 +4,7 @@ import { connectVmcBridge } from 'lipstream/links';
 import { connectVmc, startBridge } from 'lipstream/links/node';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { bridge as command } from '../../../src/cli/bridge.js';
+import { explain, runCommand } from '../../../src/cli/program.js';
 import { poseOf, REST } from '../face/acting.js';
 import { closedAfter, mockReceiver, until } from './mocks.js';
 
@@ -125,6 +125,8 @@ describe('through the bridge', () => {
   });
 
   describe('as a command', () => {
+    const command = (args) => runCommand(['bridge', ...args]).catch(explain);
+
     function capture() {
       let text = '';
       for (const stream of [process.stdout, process.stderr]) {

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { AudioClock } from '../../../src/live/audio-clock.js';
+import { AudioClock } from '../../../src/live/context/audio-clock.js';
 
 afterEach(() => vi.unstubAllGlobals());
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { toVisemeSpans } from '../../../src/phonemes/spans.js';
-import { VISEMES } from '../../../src/visemes.js';
 
 const inTurn = (symbols) => symbols.map((symbol, i) => ({ symbol, start: i, end: i + 1 }));
 

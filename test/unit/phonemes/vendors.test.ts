@@ -1,6 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { parsePho } from '../../../src/phonemes/pho.js';
-import * as vendors from '../../../src/phonemes/vendors/index.js';
+import { azureTimings } from '../../../src/phonemes/vendors/azure.js';
+import { cartesiaTimings } from '../../../src/phonemes/vendors/cartesia.js';
+import { elevenLabsTimings } from '../../../src/phonemes/vendors/eleven-labs.js';
+import { headTtsTimings } from '../../../src/phonemes/vendors/head-tts.js';
+import { piperTimings } from '../../../src/phonemes/vendors/piper.js';
+import { pollyTimings } from '../../../src/phonemes/vendors/polly.js';
+
+const vendors = { azureTimings, cartesiaTimings, elevenLabsTimings, headTtsTimings, piperTimings, pollyTimings };
 
 describe('.pho text', () => {
   it('sums durations, past comments, pitch points, flushes, a BOM and CRLF', () => {

@@ -1,7 +1,7 @@
 import { VRMLoaderPlugin } from '@pixiv/three-vrm';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { createRestFacePose } from '../../../src/face/face-pose.js';
-import { OPENNESS, VISEMES } from '../../../src/visemes.js';
+import { createRestFacePose } from '../../../src/core/face-pose.js';
+import { OPENNESS, VISEMES } from '../../../src/core/visemes.js';
 
 export const OCULUS = VISEMES.map((viseme) => `viseme_${viseme}`);
 const SIDED =

@@ -1,8 +1,8 @@
 import { createRig, createShapePicker } from 'lipstream/rigs';
 import { expect, test } from 'vitest';
 import { resolveBlend } from '../../../src/blend/options.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { loadModel, Renderer } from '../../../src/offline/index.js';
-import { VISEMES } from '../../../src/visemes.js';
 
 const model = await loadModel();
 const START = 0.2;

@@ -3,9 +3,9 @@ import { presets } from 'lipstream/rigs';
 import { bindThree } from 'lipstream/three';
 import { bindVrm } from 'lipstream/vrm';
 import { expect, test } from 'vitest';
-import { readGltf } from '../../../src/rigs/gltf-file.js';
-import { readInventory } from '../../../src/rigs/gltf-inventory.js';
-import { planAvatar } from '../../../src/rigs/plan.js';
+import { planAvatar } from '../../../src/avatars/detection/plan.js';
+import { readGltf } from '../../../src/avatars/gltf/file.js';
+import { readInventory } from '../../../src/avatars/gltf/inventory.js';
 import { ARKIT, buildAvatar, load, moved, OCULUS, poseOf, refusal, thrownBy } from './avatars.js';
 
 const VOWELS = Object.fromEntries(

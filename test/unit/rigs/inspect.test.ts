@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { bindThree } from 'lipstream/three';
 import { bindVrm } from 'lipstream/vrm';
 import { afterAll, expect, test, vi } from 'vitest';
-import { inspect } from '../../../src/cli/inspect.js';
+import { runCommand } from '../../../src/cli/program.js';
 import { arkitOnly, buildAvatar, load, mouthless, OCULUS, packGlb, vowelVrm } from './avatars.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'lipstream-inspect-'));
@@ -19,7 +19,7 @@ function file(name, content) {
 async function run(...args) {
   const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
   try {
-    return { status: await inspect(args), text: write.mock.calls.map(([text]) => text).join('') };
+    return { status: await runCommand(['inspect', ...args]), text: write.mock.calls.map(([text]) => text).join('') };
   } finally {
     write.mockRestore();
   }

@@ -1,6 +1,6 @@
 import { bindLive2D } from 'lipstream/live2d';
 import { expect, test } from 'vitest';
-import { CHANNEL } from '../../../src/face/face-pose.js';
+import { CHANNEL } from '../../../src/core/face-pose.js';
 import { facePoseOf, poseOf, thrownBy } from './avatars.js';
 import { fakeModel } from './cubism.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { createRangeOfMotion, createRig, presets } from 'lipstream/rigs';
 import { describe, expect, test } from 'vitest';
-import { VISEMES } from '../../../src/visemes.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { poseOf } from './avatars.js';
 
 function valuesOf(rig, weights) {

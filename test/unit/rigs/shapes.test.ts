@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { createShapePicker } from 'lipstream/rigs';
 import { bindSprites } from 'lipstream/sprites';
 import { describe, expect, test } from 'vitest';
-import { VISEMES } from '../../../src/visemes.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { poseOf, refusal, thrownBy } from './avatars.js';
 
 const RATE = 13;

@@ -2,7 +2,7 @@ import { presets } from 'lipstream/rigs';
 import { bindThree } from 'lipstream/three';
 import { Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { CHANNEL } from '../../../src/face/face-pose.js';
+import { CHANNEL } from '../../../src/core/face-pose.js';
 import {
   ARKIT,
   arkitOnly,

@@ -3,8 +3,8 @@ import { createRangeOfMotion } from 'lipstream/rigs';
 import { bindVrm } from 'lipstream/vrm';
 import { Object3D, Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { CHANNEL, EMOTIONS, FACE_LAYERS } from '../../../src/core/face-pose.js';
 import { createFace } from '../../../src/face/face.js';
-import { CHANNEL, EMOTIONS, FACE_LAYERS } from '../../../src/face/face-pose.js';
 import { ARKIT, buildAvatar, facePoseOf, load, moved, OCULUS, poseOf, thrownBy, vowelVrm } from './avatars.js';
 
 async function bind(bytes, options) {

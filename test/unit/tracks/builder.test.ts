@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { createTrackBuilder, readTrack, writeTrack } from '../../../src/tracks/index.js';
-import { VISEMES } from '../../../src/visemes.js';
 import { anyScript, build, framesOf, SEEDED, SENTENCE, sentence } from './support.js';
 
 function valueAt({ times, values } = { times: [0], values: [0] }, time) {

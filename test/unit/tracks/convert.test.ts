@@ -2,10 +2,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileS
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { convert } from '../../../src/cli/convert.js';
+import { runCommand } from '../../../src/cli/program.js';
 import { addEdit, FORMATS, readTrack, writeTrack } from '../../../src/tracks/index.js';
 import { sentence, text, WAV } from './support.js';
 
+const convert = (args) => runCommand(['convert', ...args]);
 const TSV = '0.00\tX\n0.25\tA\n0.50\tD\n1.00\tX\n';
 let folder: string;
 let stderr: string;

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { VISEMES } from '../../../src/core/visemes.js';
 import {
   addEdit,
   createPlayer,
@@ -9,7 +10,6 @@ import {
   toCues,
   writeTrack,
 } from '../../../src/tracks/index.js';
-import { VISEMES } from '../../../src/visemes.js';
 import {
   anyScript,
   build,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LipSyncError } from '../../../src/errors.js';
-import { parseJson } from '../../../src/tracks/formats/json-node.js';
+import { LipSyncError } from '../../../src/core/errors.js';
+import { parseJson } from '../../../src/io/json.js';
 import { addEdit, createPlayer, FORMATS, readTrack, writeTrack } from '../../../src/tracks/index.js';
 import { build, errorOf, framesOf, WAV, WORDS } from './support.js';
 
@@ -104,7 +104,7 @@ test('nor do random bytes, or JSON of any shape', () => {
 test('the JSON reader agrees with JSON.parse', () => {
   fc.assert(
     fc.property(fc.json({ maxDepth: 5 }), (json) => {
-      expect(parseJson(json, 'x').value).toEqual(JSON.parse(json));
+      expect(parseJson(`/* a "note */ ${json} # another`)).toEqual(JSON.parse(json));
     }),
     runs,
   );

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { addEdit, createPlayer, FORMATS, readTrack, toCues, writeTrack } from '../../../src/tracks/index.js';
-import { VISEMES } from '../../../src/visemes.js';
 import { anyScript, build, framesOf, listed, SEEDED, strongest, text, WAV } from './support.js';
 
 const wordsOf = (word) =>

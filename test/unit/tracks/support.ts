@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { createTrackBuilder, writeTrack } from '../../../src/tracks/index.js';
-import { VISEMES } from '../../../src/visemes.js';
 
 export const SEEDED = { seed: 20, numRuns: 60 };
 export const WAV = readFileSync(new URL('../../fixtures/a-bomb.wav', import.meta.url));

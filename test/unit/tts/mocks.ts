@@ -3,9 +3,9 @@ import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import WebSocket, { WebSocketServer } from 'ws';
 import { createDecoder } from '../../../src/audio/decoder.js';
+import { VISEMES } from '../../../src/core/visemes.js';
 import { toVisemeSpans } from '../../../src/phonemes/spans.js';
 import { Captions } from '../../../src/phonemes/words.js';
-import { VISEMES } from '../../../src/visemes.js';
 
 /** A line that decodes for real but plays nothing: a test sets `playedMs`, and `finish()` is its end being heard. */
 function recordingLine(format) {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createRestFacePose } from '../../../src/face/face-pose.js';
+import { createRestFacePose } from '../../../src/core/face-pose.js';
+import { PP } from '../../../src/core/visemes.js';
 import { BOTTOM, SHAPE_SIZE, shapeMouth, TOP } from '../../../src/ui/mouth-shape.js';
-import { PP } from '../../../src/visemes.js';
 
 const weights = (length) => fc.array(fc.nat(100), { minLength: length, maxLength: length });
 const pose = createRestFacePose();

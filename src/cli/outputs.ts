@@ -1,0 +1,95 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { LipSyncError, messageOf, optionError } from '../core/errors.js';
+import { keepEdits } from '../tracks/edits.js';
+import { FORMATS, type FormatName } from '../tracks/format-table.js';
+import { readTrack } from '../tracks/read.js';
+import type { Track } from '../tracks/track.js';
+import { identify, readInput, STANDARD_STREAM, statOf } from './files.js';
+
+export const MAX_TRACK_BYTES = 2 ** 30;
+
+/** Where a run writes: to one file, into a folder, or with neither, beside each input. */
+export interface Destination {
+  readonly file?: string | undefined;
+  readonly folder?: string | undefined;
+}
+
+export interface PlannedOutput {
+  /** The input as the user knows it. */
+  readonly name: string;
+  /** The files that it is made from, one of which it may replace on request. */
+  readonly own: readonly string[];
+  readonly output: string;
+}
+
+export interface OverwriteRules {
+  /** Every file that the run reads. */
+  readonly sources: readonly (string | undefined)[];
+  readonly overwrite: boolean;
+  /** Whether a file that is in the way, and that the run does not read, may be someone's work. */
+  isPrecious(output: string): boolean | Promise<boolean>;
+}
+
+/** `stem` may hold folders, which are kept under an output folder. A stream has no `input` to be beside. */
+export function outputPath(
+  input: string | undefined,
+  stem: string,
+  format: FormatName,
+  { file, folder }: Destination,
+): string {
+  const name = stem + FORMATS[format].suffix;
+  if (folder !== undefined) return join(folder, name);
+  return file ?? (input === undefined ? STANDARD_STREAM : join(dirname(input), basename(name)));
+}
+
+/** For each output, the reason why it must not be written, if there is one. */
+export async function findConflicts(
+  plans: readonly PlannedOutput[],
+  rules: OverwriteRules,
+): Promise<(LipSyncError | undefined)[]> {
+  const read = new Set(await Promise.all(rules.sources.filter((path) => path !== undefined).map(identify)));
+  const targets = await Promise.all(plans.map(({ output }) => identify(output)));
+  // Folded as the file systems of Windows and macOS fold names, so that a project works on all three.
+  const keysOf = (i: number) => [...new Set([resolve(plans[i].output).normalize('NFC').toLowerCase(), targets[i]])];
+  const claims = new Map<string, PlannedOutput[]>();
+  plans.forEach((plan, i) => {
+    for (const key of keysOf(i)) claims.set(key, [...(claims.get(key)?.slice(0, 2) ?? []), plan]);
+  });
+
+  async function conflictOf(plan: PlannedOutput, i: number): Promise<string | undefined> {
+    const { own, output } = plan;
+    const rival = keysOf(i)
+      .flatMap((key) => claims.get(key) ?? [])
+      .find((other) => other !== plan);
+    if (rival)
+      return `${plan.name} and ${rival.name} would both write ${output}. Rename one, or use two output folders.`;
+    if (output === STANDARD_STREAM) return undefined;
+    if (!read.has(targets[i])) {
+      const isInTheWay = !rules.overwrite && (await statOf(output))?.isFile() && (await rules.isPrecious(output));
+      return isInTheWay ? `${output} exists. Pass --overwrite to replace it.` : undefined;
+    }
+    if (!rules.overwrite)
+      return `Writing ${output} would replace an input. Choose another output, or pass --overwrite.`;
+    const inPlace = (await Promise.all(own.map(identify))).includes(targets[i]);
+    return inPlace ? undefined : `${output} is read by this run too. Choose another output.`;
+  }
+
+  const conflicts: (LipSyncError | undefined)[] = [];
+  for (const [i, plan] of plans.entries()) {
+    const message = await conflictOf(plan, i);
+    conflicts.push(message === undefined ? undefined : optionError(message));
+  }
+  return conflicts;
+}
+
+/** The track with the hand edits of the one at `output`, which it is about to replace. */
+export async function withEarlierEdits(track: Track, output: string): Promise<Track> {
+  const earlier = output === STANDARD_STREAM ? undefined : await statOf(output);
+  if (!earlier?.isFile() || earlier.size === 0) return track;
+  try {
+    return keepEdits(track, readTrack(await readInput(output, MAX_TRACK_BYTES), { name: output, format: 'json' }));
+  } catch (error) {
+    const message = `${messageOf(error)} It may hold hand edits; pass --overwrite to replace it.`;
+    throw new LipSyncError('invalid-file', message);
+  }
+}
