@@ -41,9 +41,9 @@ test('the command keeps its shebang, and the hook its directive', () => {
 test('every dependency is used', () => {
   const code = paths.filter((path) => /^dist\/(?!browser).*\.js$/.test(path)).map(text);
   const names = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
-  expect(
-    names.filter((name) => !code.some((file) => file.includes(`from "${name}"`) || file.includes(`import("${name}")`))),
-  ).toEqual([]);
+  expect(names.filter((name) => !code.some((file) => new RegExp(`(from |import\\()"${name}["/]`).test(file)))).toEqual(
+    [],
+  );
 });
 
 test('every bundled package is named in the notices', () => {
