@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { toText } from '../../scripts/byte-text.js';
+import { fromRoot } from '../../scripts/entries.js';
 import { bundlePage } from '../../scripts/serve.js';
 import { openPage } from '../support/browser.js';
 
@@ -94,5 +96,5 @@ test('playing tracks brings in no model and no Web Audio', async () => {
   const code = Object.values(await bundlePage(PAGE)).join('');
   expect(code).toContain('MohoSwitch1');
   expect(code).not.toMatch(/AudioContext|AudioWorklet|WebAssembly|new Worker/);
-  expect(code.length).toBeLessThan(200_000);
+  expect(code).not.toContain(toText(readFileSync(fromRoot('src/analysis/model.bin')).subarray(0, 8)));
 });
