@@ -65,11 +65,9 @@ test.each([100, 30, 15])(
         const baked = Array.from({ length: 100 * track.duration }, (_, i) => [...rig.apply(player.sample(i / 100))]);
         return bestFit(seen, baked, -0.2, 0.3).error;
       };
-      if (process.env.SHOW) console.log(updateRate, preset, errorAgainst('natural'), errorAgainst('crisp'));
       expect(errorAgainst('natural')).toBeLessThan(0.75 * errorAgainst('crisp'));
     }
     const shut = rows.map(({ morphs }) => morphs.mouthPressLeft > 0.12 && morphs.Fcl_MTH_A + morphs.Fcl_MTH_E < 0.02);
-    if (process.env.SHOW) console.log(shut.filter((now, i) => now && !shut[i - 1]).length);
     expect(shut.filter((now, i) => now && !shut[i - 1]).length).toBeGreaterThanOrEqual(5);
     expect(session.errors).toEqual([]);
   },
