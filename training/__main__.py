@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("corpus", type=Path, help="holds train/ and train.tsv; see docs/training.md")
     parser.add_argument("--stages", nargs="+", choices=STAGES, default=STAGES)
     parser.add_argument("--cache", type=Path, default=ROOT / ".cache/training")
-    parser.add_argument("--steps", type=int, default=45000)
+    parser.add_argument("--steps", type=int, default=28000)
     parser.add_argument("--teacher-steps", type=int, nargs="+", default=[1500, 3500], help="one for each round")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--start-from", type=Path, metavar="MODEL", help="a model file to train further")

@@ -49,6 +49,8 @@ def load_clips(cache: Path, labels_stage: str, speech_set: str) -> list[Clip]:
     for name in clip_names(cache, labels_stage, speech_set):
         if not is_held_out(speech_set, name):
             labels = load(clip_file(cache, labels_stage, speech_set, name))
-            pcm = load(clip_file(cache, "clips", speech_set, name))["pcm"]
-            clips.append(Clip(pcm, lessons_of(labels["phones"], labels["chances"])))
+            clip = load(clip_file(cache, "clips", speech_set, name))
+            # On the speech that it was made for, the English aligner is a second opinion worth having.
+            phones = clip["rough"] if speech_set == "train" and len(clip["rough"]) else labels["phones"]
+            clips.append(Clip(clip["pcm"], lessons_of(phones, labels["chances"])))
     return clips

@@ -15,11 +15,11 @@ from .voice_changes import repitch, retime, whisper
 
 # Of the clips drawn. English ones are the longest, so they make two thirds of the time.
 SHARES = {
-    "train": 0.44,
-    "train-world": 0.24,
+    "train": 0.48,
+    "train-world": 0.22,
     "train-children": 0.1,
     "singing": 0.008,
-    "synthetic": 0.13,
+    "synthetic": 0.11,
     "song": 0.032,
     "high": 0.05,
 }

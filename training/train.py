@@ -24,7 +24,7 @@ from .scenes import Scenes
 
 STREAMS = 96
 CHUNK = 50
-PEAK_RATE = 2.5e-3
+PEAK_RATE = 1.6e-3
 SAVE_EVERY = 1000
 
 
