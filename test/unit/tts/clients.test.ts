@@ -68,7 +68,8 @@ describe('HeadTTS', () => {
       },
       async synthesize(_, onmessage) {
         for (const { samples, ...data } of messages) {
-          const audio = encoding === 'pcm' ? own(pcm(samples ?? [])) : { decoded: true };
+          const decoded = { sampleRate: 24000, getChannelData: () => Float32Array.from(samples, (x) => x / 32768) };
+          const audio = encoding === 'pcm' ? own(pcm(samples ?? [])) : decoded;
           onmessage({ type: data.error ? 'error' : 'audio', data: { ...data, audio } });
         }
       },

@@ -46,7 +46,10 @@ function recordingLine(format) {
     },
     finish: () => stop('finished'),
     cancel: () => stop('cancelled'),
-    fail: (error) => stop('failed', error),
+    fail(error, { playOut } = {}) {
+      if (playOut) line.end();
+      stop('failed', error);
+    },
     addPhonemes: (phonemes, alphabet) => spans.push(...toVisemeSpans(phonemes, alphabet).spans),
     addWords: (words) => captions.addWords(words),
     addCharacters: (characters) => captions.addCharacters(characters),
@@ -94,6 +97,7 @@ export async function mockSocket(create) {
   const received = [];
   service.on('message', (data) => received.push(JSON.parse(data)));
   onTestFinished(() => {
+    client.onclose = null;
     service.terminate();
     server.close();
   });

@@ -84,7 +84,7 @@ it.each([
 ])('follows the session format %j', async (session, encoding) => {
   const { emit, lines } = await connect();
   await emit({ type: 'session.updated', session }, delta('a', tone(100)));
-  expect(lines[0].format).toEqual({ encoding, sampleRate: 8000 });
+  expect(lines[0].format).toMatchObject({ encoding, sampleRate: 8000 });
 });
 
 it('reports errors, fails only the line with bad audio, and ends the open line when the socket closes', async () => {
