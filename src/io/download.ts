@@ -9,13 +9,29 @@ export interface DownloadOptions {
 }
 
 const MAX_QUOTE = 300;
+/** A refusal's body may never end, so it is read only this long. */
+const REFUSAL_WAIT_MS = 1000;
 
 /** An address for a message. Its query may hold a token. */
 export const shownAddress = (url: string | URL): string => String(url).split(/[?#]/)[0].slice(0, 200);
 
 /** The status of a refusal, and the start of its body, where services give the reason. */
 export async function describeRefusal(response: Response): Promise<string> {
-  const body = await response.text().catch(() => '');
+  const chunks = response.bodyUsed ? undefined : openStream<Uint8Array>(response.body);
+  const stop = () => Promise.resolve(chunks?.stop()).catch(() => {});
+  const timer = setTimeout(stop, REFUSAL_WAIT_MS);
+  const decoder = new TextDecoder();
+  let body = '';
+  try {
+    for await (const chunk of chunks ?? []) {
+      body += decoder.decode(chunk, { stream: true });
+      if (body.length > 10 * MAX_QUOTE) break;
+    }
+  } catch {
+    // The status alone has to do.
+  }
+  clearTimeout(timer);
+  void stop();
   return `${response.status}. ${body.replace(/\s+/g, ' ').slice(0, MAX_QUOTE)}`.trim();
 }
 

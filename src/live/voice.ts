@@ -248,7 +248,10 @@ export class Voice implements LipSync {
       this.#speaking.abandon(
         new LipSyncError('engine-failed', 'The context closed or the engine failed. Call createLipSync() again.'),
       );
-    else if (status !== 'context-suspended') this.#watchdog.inspect();
+    else if (status !== 'context-suspended') {
+      this.#watchdog.inspect();
+      this.#speaking.wait(POLL_MS);
+    }
     // A mode whose node was lost sends no frame to say that its speech is over.
     for (const mode of this.#modes)
       if (!mode.pipeline) this.#speechAhead.delete(mode) && this.#speechShown.delete(mode);

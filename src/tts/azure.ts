@@ -2,7 +2,7 @@ import type { AudioFormat } from '../audio/types.js';
 import type { Line } from '../live/speak/line-types.js';
 import type { TimedPhoneme } from '../phonemes/types.js';
 import { azureTimings } from '../phonemes/vendors/azure.js';
-import { addTimings, attempt, providerError, type Speaker } from './shared.js';
+import { addTimings, attempt, openLine, providerError, type Speaker, type TimeoutOptions } from './shared.js';
 
 type Speak = (text: string, done: (result: { errorDetails?: string }) => void, failed: (error: string) => void) => void;
 
@@ -64,15 +64,17 @@ export function speakAzure(
   lips: Speaker,
   synthesizer: AzureSynthesizer,
   text: string,
-  format: AudioFormat = { encoding: 'mp3' },
+  format: AudioFormat & TimeoutOptions = { encoding: 'mp3' },
 ): Line {
-  const line = lips.speak(format);
+  const line = openLine(lips, format, format);
   let isOver = false;
   void line.done.then(() => {
     isOver = true;
   });
+  // A request that timed out may never settle, and must not hold up the ones behind it.
+  const failed = line.done.then(({ reason }) => (reason === 'failed' ? undefined : new Promise<void>(() => {})));
   const turn = (queues.get(synthesizer) ?? Promise.resolve())
-    .then(() => (isOver ? undefined : synthesize(synthesizer, text, line)))
+    .then(() => (isOver ? undefined : Promise.race([synthesize(synthesizer, text, line), failed])))
     .catch((error) => line.fail(providerError(PROVIDER, error)));
   queues.set(synthesizer, turn);
   return line;

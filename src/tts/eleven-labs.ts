@@ -3,11 +3,19 @@ import { checkOneOf, checkSampleRate } from '../core/checks.js';
 import type { Line } from '../live/speak/line-types.js';
 import { type ElevenLabsAlignments, elevenLabsTimings } from '../phonemes/vendors/eleven-labs.js';
 import { jsonRowsOf, pipeReply, type Reply } from './replies.js';
-import { addTimings, attempt, providerError, type Speaker } from './shared.js';
-import { createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
+import {
+  addTimings,
+  attempt,
+  openLine,
+  providerError,
+  type Speaker,
+  type TimeoutOptions,
+  unknownShape,
+} from './shared.js';
+import { carriesAudio, createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
 import { SocketContexts } from './socket-contexts.js';
 
-export interface ElevenLabsOptions {
+export interface ElevenLabsOptions extends TimeoutOptions {
   /** The request's `output_format`, such as `pcm_24000`. Default: MP3, as the service's is. */
   outputFormat?: string | undefined;
 }
@@ -27,12 +35,16 @@ interface Message extends ElevenLabsAlignments {
   audio_base64?: string;
   audioBase64?: string;
   isFinal?: boolean | null;
+  is_final?: boolean | null;
   contextId?: string | null;
+  context_id?: string | null;
+  audio_event?: unknown;
   error?: unknown;
   detail?: unknown;
 }
 
 const PROVIDER = 'ElevenLabs';
+const FOR_AGENTS = 'this is the socket of an agent. Pass its conversation to elevenLabsAgent(), from lipstream/agents.';
 const RAW: Record<string, Encoding> = { pcm: 'pcm16', ulaw: 'mulaw', alaw: 'alaw' };
 
 function formatOf({ outputFormat = 'mp3' }: ElevenLabsOptions): AudioFormat {
@@ -43,7 +55,7 @@ function formatOf({ outputFormat = 'mp3' }: ElevenLabsOptions): AudioFormat {
 
 /** Plays an HTTP reply or an SDK stream of ElevenLabs, with or without timestamps. */
 export function speakElevenLabs(lips: Speaker, reply: Reply<object>, options: ElevenLabsOptions = {}): Line {
-  const line = lips.speak(formatOf(options));
+  const line = openLine(lips, formatOf(options), options);
   return pipeReply(PROVIDER, line, reply, async function* (items, contentType): AsyncGenerator<AudioChunk> {
     for await (const item of contentType.includes('json') ? jsonRowsOf<Message>(PROVIDER, items) : items) {
       if (item instanceof ArrayBuffer || ArrayBuffer.isView(item)) {
@@ -55,23 +67,26 @@ export function speakElevenLabs(lips: Speaker, reply: Reply<object>, options: El
       addTimings(line, elevenLabsTimings(message));
       const audio = message.audio_base64 ?? message.audioBase64;
       if (audio) yield audio;
+      else if (carriesAudio(message)) throw providerError(PROVIDER, unknownShape(message));
     }
   });
 }
 
-/** Plays what comes over an ElevenLabs `stream-input` or `multi-stream-input` WebSocket. */
+/** Plays what comes over an ElevenLabs `stream-input` or `multi-stream-input` WebSocket, of speech or of dialogue. */
 export function elevenLabsSocket(lips: Speaker, options: ElevenLabsSocketOptions = {}): ElevenLabsSocket {
-  const contexts = new SocketContexts(PROVIDER, lips, formatOf(options), (id) => {
+  const contexts = new SocketContexts(PROVIDER, lips, formatOf(options), options, (id) => {
     if (id) options.send?.({ context_id: id, close_context: true });
   });
 
   function handle(message: Message): void {
-    const id = message.contextId ?? '';
-    if (message.error) {
-      if (id) contexts.finish(id, message);
-      else if (!contexts.finishAll(message)) throw providerError(PROVIDER, message);
-      return;
-    }
+    // The text-to-dialogue socket spells its keys in snake case.
+    const id = message.contextId ?? message.context_id ?? '';
+    if (message.audio_event) throw providerError(PROVIDER, FOR_AGENTS);
+    const fault = message.error
+      ? message
+      : typeof message.audio !== 'string' && carriesAudio(message) && unknownShape(message);
+    if (fault && !id) throw providerError(PROVIDER, fault);
+    if (fault) return void contexts.finish(id, fault);
     const context = contexts.get(id);
     if (!context) return;
     attempt(PROVIDER, context.line, () => {
@@ -80,11 +95,11 @@ export function elevenLabsSocket(lips: Speaker, options: ElevenLabsSocketOptions
       addTimings(context.line, timings);
       if (message.audio) context.line.write(message.audio);
     });
-    if (message.isFinal) contexts.finish(id);
+    if (message.isFinal ?? message.is_final) contexts.finish(id);
   }
 
   return {
-    ...createInbox(PROVIDER, options, handle, () => contexts.finishAll()),
+    ...createInbox(PROVIDER, options, handle, contexts),
     speak: (contextId = '') => contexts.open(contextId),
     interrupt: () => contexts.interrupt(),
   };

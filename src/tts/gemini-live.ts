@@ -1,6 +1,6 @@
 import type { Line } from '../live/speak/line-types.js';
-import { attempt, cancelAll, providerError, type Speaker } from './shared.js';
-import { createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
+import { attempt, cancelAll, openLine, providerError, type Speaker, unknownShape } from './shared.js';
+import { carriesAudio, createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
 
 export interface GeminiLiveOptions extends SocketOptions {
   /** Gets each turn's line before any of it plays. */
@@ -18,6 +18,8 @@ interface ServerMessage {
 }
 
 const PROVIDER = 'Gemini Live';
+/** Messages whose long strings are no speech. */
+const OTHER_KINDS = ['setupComplete', 'toolCall', 'sessionResumptionUpdate'];
 
 /** Plays the turns of a Gemini Live session. */
 export function geminiLive(lips: Speaker, options: GeminiLiveOptions = {}): SocketAdapter {
@@ -26,10 +28,15 @@ export function geminiLive(lips: Speaker, options: GeminiLiveOptions = {}): Sock
   let current: Line | undefined;
 
   function open(mimeType: string): Line {
-    const line = lips.speak({ encoding: 'pcm16', sampleRate: Number(/rate=(\d+)/.exec(mimeType)?.[1] ?? 24000) });
+    const sampleRate = Number(/rate=(\d+)/.exec(mimeType)?.[1] ?? 24000);
+    const line = openLine(lips, { encoding: 'pcm16', sampleRate }, options);
     current = line;
     playing.add(line);
-    void line.done.then(() => playing.delete(line));
+    void line.done.then(({ reason }) => {
+      playing.delete(line);
+      // The end of a turn that failed may never come, and the next turn must not be swallowed.
+      if (reason === 'failed' && current === line) current = undefined;
+    });
     options.onLine?.(line);
     return line;
   }
@@ -44,8 +51,12 @@ export function geminiLive(lips: Speaker, options: GeminiLiveOptions = {}): Sock
     await cancelAll(playing);
   }
 
-  function handle({ error, serverContent: content }: ServerMessage): void {
+  function handle(message: ServerMessage): void {
+    const { error, serverContent: content } = message;
     if (error) throw providerError(PROVIDER, error);
+    if (!content && !OTHER_KINDS.some((kind) => kind in message) && carriesAudio(message)) {
+      throw providerError(PROVIDER, unknownShape(message));
+    }
     if (!content) return;
     if (content.interrupted) {
       void interrupt();
@@ -60,5 +71,13 @@ export function geminiLive(lips: Speaker, options: GeminiLiveOptions = {}): Sock
     if (content.generationComplete || content.turnComplete) endTurn();
   }
 
-  return { ...createInbox(PROVIDER, options, handle, endTurn), interrupt };
+  const receiving = {
+    get lines() {
+      return current && playing.has(current) ? [current] : [];
+    },
+    onClose() {
+      current = undefined;
+    },
+  };
+  return { ...createInbox(PROVIDER, options, handle, receiving), interrupt };
 }

@@ -1,8 +1,9 @@
 import { byteLengthOf } from '../audio/chunks.js';
 import type { AudioFormat } from '../audio/types.js';
+import type { LipSyncError } from '../core/errors.js';
 import type { Line } from '../live/speak/line-types.js';
-import { attempt, cancelAll, providerError, type Speaker } from './shared.js';
-import { createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
+import { attempt, cancelAll, openLine, providerError, type Speaker, unknownShape } from './shared.js';
+import { carriesAudio, createInbox, type SocketAdapter, type SocketOptions } from './socket.js';
 
 export type OpenAiClientEvent =
   | { type: 'response.cancel'; response_id: string }
@@ -82,7 +83,7 @@ export function openAiRealtime(lips: Speaker, options: OpenAiRealtimeOptions): S
     if (response.cut) return void truncate(0);
 
     const bytesPerMs = (format.sampleRate / 1000) * (format.encoding === 'pcm16' ? 2 : 1);
-    const item = { line: lips.speak(format), responseId: response_id, bytes: 0, ended: false };
+    const item = { line: openLine(lips, format, options), responseId: response_id, bytes: 0, ended: false };
     items.set(item_id, item);
     void item.line.done.then(({ reason, playedMs }) => {
       items.delete(item_id);
@@ -100,10 +101,11 @@ export function openAiRealtime(lips: Speaker, options: OpenAiRealtimeOptions): S
     attempt(PROVIDER, item.line, () => item.line.end());
   }
 
-  function handle(event: ServerEvent): void {
+  function handle(event: ServerEvent): LipSyncError | undefined {
     switch (event.type) {
       case 'session.created':
       case 'session.updated':
+        closed = false;
         format = formatOf(event.session?.audio?.output?.format?.type ?? event.session?.output_audio_format);
         break;
       case 'response.created':
@@ -112,6 +114,7 @@ export function openAiRealtime(lips: Speaker, options: OpenAiRealtimeOptions): S
         break;
       case 'response.output_audio.delta':
       case 'response.audio.delta': {
+        if (typeof event.delta !== 'string') throw providerError(PROVIDER, unknownShape(event));
         if (!items.has(event.item_id)) openItem(event);
         const item = items.get(event.item_id);
         if (!item || item.ended || responses.get(item.responseId)?.cut) break;
@@ -127,26 +130,39 @@ export function openAiRealtime(lips: Speaker, options: OpenAiRealtimeOptions): S
         break;
       case 'response.done': {
         const { id, status, status_details } = event.response;
-        for (const itemId of responses.get(id)?.itemIds ?? []) end(items.get(itemId));
+        const error = status === 'failed' ? providerError(PROVIDER, status_details) : undefined;
+        for (const itemId of responses.get(id)?.itemIds ?? []) {
+          if (error) items.get(itemId)?.line.fail(error, { playOut: true });
+          end(items.get(itemId));
+        }
         responses.delete(id);
-        if (status === 'failed') throw providerError(PROVIDER, status_details);
-        break;
+        return error;
       }
       case 'input_audio_buffer.speech_started':
         // The service cancels its own response here.
         if (bargeIn) void interrupt(false);
         break;
       case 'error':
-        // Our cancel can cross the response's end on the wire.
-        if (event.error?.code !== 'response_cancel_not_active') throw providerError(PROVIDER, event.error);
+        // The session goes on after an error, and so does its reply. Our cancel can cross the response's end on the wire.
+        if (event.error?.code !== 'response_cancel_not_active') return providerError(PROVIDER, event.error);
+        break;
+      default:
+        // Other events hold audio that is not to be played, such as an item that the app asked to see.
+        if (/^undefined$|audio\.\w+$/.test(event.type) && carriesAudio(event))
+          throw providerError(PROVIDER, unknownShape(event));
     }
   }
 
-  function close(): void {
-    closed = true;
-    responses.clear();
-    for (const item of items.values()) end(item);
-  }
+  const receiving = {
+    get lines() {
+      return [...items.values()].filter(({ ended }) => !ended).map(({ line }) => line);
+    },
+    onClose() {
+      closed = true;
+      responses.clear();
+      for (const item of items.values()) item.ended = true;
+    },
+  };
 
-  return { ...createInbox(PROVIDER, options, handle, close), interrupt: () => interrupt(true) };
+  return { ...createInbox(PROVIDER, options, handle, receiving), interrupt: () => interrupt(true) };
 }

@@ -3,9 +3,9 @@ import { checkOneOf } from '../core/checks.js';
 import { rowsOf } from '../io/streams.js';
 import type { Line } from '../live/speak/line-types.js';
 import { pipeReply, type Reply } from './replies.js';
-import { providerError, readMessage, type Speaker } from './shared.js';
+import { openLine, providerError, readMessage, type Speaker, type TimeoutOptions } from './shared.js';
 
-export interface OpenAiSpeechOptions {
+export interface OpenAiSpeechOptions extends TimeoutOptions {
   /** The request's `response_format`. Only `pcm` has to be stated; the others are told apart by content. */
   responseFormat?: 'pcm' | 'wav' | 'mp3' | 'opus' | 'flac' | undefined;
   /** The rate of `pcm`, for a compatible server that does not use 24000. */
@@ -35,7 +35,7 @@ export function speakOpenAi(lips: Speaker, reply: Reply, options: OpenAiSpeechOp
   const { responseFormat = 'mp3', sampleRate = 24000 } = options;
   const isRaw = checkOneOf('responseFormat', responseFormat, ['pcm', 'wav', 'mp3', 'opus', 'flac']) === 'pcm';
   const format: AudioFormat = isRaw ? { encoding: 'pcm16', sampleRate } : { encoding: 'auto' };
-  return pipeReply(PROVIDER, lips.speak(format), reply, (bytes, contentType) =>
+  return pipeReply(PROVIDER, openLine(lips, format, options), reply, (bytes, contentType) =>
     contentType.includes('text/event-stream') ? fromEvents(bytes) : bytes,
   );
 }

@@ -4,7 +4,7 @@ import { optionError } from '../core/errors.js';
 import type { Line } from '../live/speak/line-types.js';
 import { type PiperAlignment, piperTimings } from '../phonemes/vendors/piper.js';
 import { jsonRowsOf, pipeReply, type Reply } from './replies.js';
-import { addTimings, providerError, type Speaker } from './shared.js';
+import { addTimings, LOCAL_TIMEOUT_MS, openLine, providerError, type Speaker, type TimeoutOptions } from './shared.js';
 
 /** One sentence, with the field names of Piper's `AudioChunk`. */
 export interface PiperChunk {
@@ -20,9 +20,9 @@ const PROVIDER = 'Piper';
 export function speakPiper(
   lips: Speaker,
   reply: Reply<PiperChunk | Uint8Array>,
-  { sampleRate = 22050 }: { sampleRate?: number | undefined } = {},
+  { sampleRate = 22050, timeoutMs }: { sampleRate?: number | undefined } & TimeoutOptions = {},
 ): Line {
-  const line = lips.speak({ encoding: 'pcm16', sampleRate });
+  const line = openLine(lips, { encoding: 'pcm16', sampleRate }, { timeoutMs }, LOCAL_TIMEOUT_MS);
   return pipeReply(PROVIDER, line, reply, async function* (items, contentType): AsyncGenerator<AudioChunk> {
     let bytes = 0;
     for await (const item of contentType.includes('json') ? jsonRowsOf<PiperChunk>(PROVIDER, items) : items) {

@@ -2,12 +2,12 @@ import type { AudioFormat } from '../audio/types.js';
 import type { Line } from '../live/speak/line-types.js';
 import { type PollyMark, pollyTimings } from '../phonemes/vendors/polly.js';
 import { checkReply, pipeReply, type Reply } from './replies.js';
-import { addTimings, providerError, type Speaker } from './shared.js';
+import { addTimings, openLine, providerError, type Speaker, type TimeoutOptions } from './shared.js';
 
 /** Speech marks: their text, a response that carries it, parsed marks, or the AWS SDK's `AudioStream`. */
 type Marks = string | Response | readonly PollyMark[] | { transformToString(): Promise<string> };
 
-export interface PollyOptions extends AudioFormat {
+export interface PollyOptions extends AudioFormat, TimeoutOptions {
   /** The reply to a second request, with `OutputFormat: 'json'`. */
   marks?: Marks | PromiseLike<Marks> | undefined;
 }
@@ -25,7 +25,7 @@ async function read(marks: Marks): Promise<string | readonly PollyMark[]> {
 /** Plays Polly's audio, 16 kHz `pcm` unless told otherwise, and adds its marks whenever they come. */
 export function speakPolly(lips: Speaker, audio: Reply, options: PollyOptions = {}): Line {
   const { marks, encoding = 'pcm16', sampleRate = encoding === 'pcm16' ? 16000 : undefined } = options;
-  const line = lips.speak({ encoding, sampleRate });
+  const line = openLine(lips, { encoding, sampleRate }, options);
   if (marks !== undefined) {
     Promise.resolve(marks)
       .then(read)

@@ -1,3 +1,4 @@
+import { byteLengthOf } from '../audio/chunks.js';
 import type { AudioChunk } from '../audio/types.js';
 import { LipSyncError } from '../core/errors.js';
 import { isBytes } from '../io/bytes.js';
@@ -27,9 +28,15 @@ export function pipeReply<Item>(
   reply: Reply<Item>,
   toAudio: (items: AsyncIterable<Item>, contentType: string) => AsyncIterable<AudioChunk>,
 ): Line {
-  async function* audio(items: AsyncIterable<Item>, contentType: string) {
+  async function* audio(items: AsyncIterable<Item>, response: Response | undefined) {
     try {
-      yield* toAudio(items, contentType);
+      let isSilent = true;
+      for await (const chunk of toAudio(items, response?.headers.get('content-type') ?? '')) {
+        isSilent &&= byteLengthOf(chunk) === 0;
+        yield chunk;
+      }
+      if (isSilent && response)
+        throw providerError(provider, 'its reply held no audio in a form that this adapter knows.');
     } catch (error) {
       throw providerError(provider, error);
     }
@@ -43,7 +50,7 @@ export function pipeReply<Item>(
     if (!items)
       throw new LipSyncError('invalid-source', 'Pass a Response with a body, a ReadableStream or an iterable.');
     line.done.then(items.stop).catch(() => {});
-    await line.pipe(audio(items, response?.headers.get('content-type') ?? ''));
+    await line.pipe(audio(items, response));
   }
 
   run().catch((error) => line.fail(providerError(provider, error)));

@@ -1,4 +1,6 @@
+import type { AudioFormat } from '../audio/types.js';
 import { LipSyncError, messageOf, quote } from '../core/errors.js';
+import type { Milliseconds } from '../core/units.js';
 import { parseMessage } from '../io/json.js';
 import type { Line } from '../live/speak/line-types.js';
 import type { LipSync } from '../live/types.js';
@@ -7,13 +9,40 @@ import type { Timings } from '../phonemes/vendors/timings.js';
 /** What an adapter needs of `createLipSync()`'s result. */
 export type Speaker = Pick<LipSync, 'speak'>;
 
+export interface TimeoutOptions {
+  /** Fails a line that has had its turn, and nothing to play, for this long. Default 30000; for local models, 120000. */
+  timeoutMs?: Milliseconds | undefined;
+}
+
+export const SERVICE_TIMEOUT_MS = 30_000;
+/** A model on the user's own processor can take a long time over one sentence. */
+export const LOCAL_TIMEOUT_MS = 120_000;
+
 const MAX_QUOTE = 300;
+/** Services quote the key that they refuse. These are the forms of their keys, and of signed tokens. */
+const KEYS =
+  /\b(?:[se]k[-_][\w*-]{6,}|AIza[\w-]{20,}|eyJ[\w-]+\.[\w.-]+|(?<=Bearer[ .])[\w.~+/=-]{8,}|[\da-f]{32,}\b)/g;
+
+export function openLine(
+  lips: Speaker,
+  format: AudioFormat,
+  { timeoutMs }: TimeoutOptions,
+  usualMs = SERVICE_TIMEOUT_MS,
+): Line {
+  return lips.speak({ ...format, timeoutMs: timeoutMs ?? usualMs });
+}
 
 /** Wraps what a service sent as an error: text, an Error, or an object with the message somewhere inside. */
 export function providerError(provider: string, detail: unknown): LipSyncError {
   if (detail instanceof LipSyncError) return detail;
-  const text = describe(detail).slice(0, MAX_QUOTE);
-  return new LipSyncError('provider-error', `${provider} failed: ${text}`, { cause: detail });
+  const text = describe(detail);
+  const error = new LipSyncError(
+    'provider-error',
+    `${provider} failed: ${text.replace(KEYS, '…').slice(0, MAX_QUOTE)}`,
+  );
+  // A log shows the cause too, so one that had something to hide is left out. An event leads to its socket's address.
+  const isClean = error.message.endsWith(text.slice(0, MAX_QUOTE)) && !('target' in Object(detail));
+  return isClean ? new LipSyncError(error.code, error.message, { cause: detail }) : error;
 }
 
 function describe(detail: unknown): string {
@@ -27,6 +56,13 @@ export function readMessage<Message>(provider: string, text: string): Message {
   const message = parseMessage(text);
   if (message) return message as Message;
   throw providerError(provider, `expected a JSON message, not ${quote(text)}.`);
+}
+
+/** What to say of a message that should have held audio. It names the fields, as their values may be private. */
+export function unknownShape(message: unknown): string {
+  const { type, ...fields } = Object(message);
+  const names = [...(typeof type === 'string' ? [`type ${quote(type)}`] : []), ...Object.keys(fields).slice(0, 8)];
+  return `this adapter does not know a message with ${names.join(', ') || 'no fields'}. Pass the service's messages unchanged, to the adapter made for them.`;
 }
 
 export function addTimings(line: Line, { alphabet, phonemes, words, characters }: Timings): void {

@@ -1,7 +1,8 @@
 import type { AudioFormat } from '../audio/types.js';
-import { optionError } from '../core/errors.js';
+import { type LipSyncError, optionError } from '../core/errors.js';
 import type { Line } from '../live/speak/line-types.js';
-import { cancelAll, providerError, type Speaker } from './shared.js';
+import { cancelAll, openLine, providerError, type Speaker, type TimeoutOptions } from './shared.js';
+import type { Receiving } from './socket.js';
 
 interface Context {
   readonly line: Line;
@@ -10,19 +11,29 @@ interface Context {
 }
 
 /** The lines of one socket, by the context id that the caller chose. Messages for any other id find nothing. */
-export class SocketContexts {
+export class SocketContexts implements Receiving {
   readonly #receiving = new Map<string, Context>();
   readonly #playing = new Set<Line>();
   readonly #provider: string;
   readonly #lips: Speaker;
   readonly #format: AudioFormat;
+  readonly #options: TimeoutOptions;
   readonly #abandon: (id: string) => void;
+  /** Why no line can be opened any more. */
+  #closed: LipSyncError | undefined;
 
   /** `abandon` is called for a context whose line stopped while the service was still sending. */
-  constructor(provider: string, lips: Speaker, format: AudioFormat, abandon: (id: string) => void) {
+  constructor(
+    provider: string,
+    lips: Speaker,
+    format: AudioFormat,
+    options: TimeoutOptions,
+    abandon: (id: string) => void,
+  ) {
     this.#provider = provider;
     this.#lips = lips;
     this.#format = format;
+    this.#options = options;
     this.#abandon = abandon;
   }
 
@@ -30,7 +41,11 @@ export class SocketContexts {
     if (typeof id !== 'string' || this.#receiving.has(id)) {
       throw optionError(`Give each line a new context id as a string, not ${JSON.stringify(id)}.`);
     }
-    const line = this.#lips.speak(this.#format);
+    const line = openLine(this.#lips, this.#format, this.#options);
+    if (this.#closed) {
+      line.fail(this.#closed);
+      return line;
+    }
     this.#receiving.set(id, { line, offset: 0 });
     this.#playing.add(line);
     void line.done.then(() => {
@@ -54,11 +69,13 @@ export class SocketContexts {
     else line?.end();
   }
 
-  /** Returns whether there was any to finish. */
-  finishAll(error?: unknown): boolean {
-    const ids = [...this.#receiving.keys()];
-    for (const id of ids) this.finish(id, error);
-    return ids.length > 0;
+  get lines(): Line[] {
+    return [...this.#receiving.values()].map(({ line }) => line);
+  }
+
+  onClose(why: string): void {
+    this.#receiving.clear();
+    this.#closed ??= providerError(this.#provider, `${why} Open a new socket, with a new adapter.`);
   }
 
   async interrupt(): Promise<void> {

@@ -1,7 +1,8 @@
-import type { LipSyncError } from '../core/errors.js';
-import { providerError, readMessage } from './shared.js';
+import { LipSyncError } from '../core/errors.js';
+import type { Line } from '../live/speak/line-types.js';
+import { attempt, providerError, readMessage, type TimeoutOptions } from './shared.js';
 
-export interface SocketOptions {
+export interface SocketOptions extends TimeoutOptions {
   /** Hears errors that belong to no line. Without it, `receive()` throws them. A line's own error is in its `done`. */
   onError?: ((error: LipSyncError) => void) | undefined;
 }
@@ -12,19 +13,52 @@ export interface SocketAdapter {
   receive(message: unknown): void;
   /** Cancels every line of this adapter. Resolves once the service has been told. */
   interrupt(): Promise<void>;
-  /** Call it when the socket closes: what has arrived plays out, and no line waits for more. */
-  close(): void;
+  /**
+   * Takes the socket's close event. What has arrived plays out, and a line that was cut short then fails.
+   * With no event, such a line counts as finished.
+   */
+  close(event?: { code?: number; reason?: string } | Event): void;
 }
 
-/** Parses messages of any form and hands them on in order, the closing of the socket included. */
+/** What an adapter is still receiving. */
+export interface Receiving {
+  readonly lines: readonly Line[];
+  onClose(why: string): void;
+}
+
+/** Close codes that are no fault: done, leaving the page, and none given. */
+const CALM_CODES = [1000, 1001, 1005];
+const DROPPED = 1006;
+/** Base64 longer than any id or hash. */
+const BASE64 = /^[\w+/-]{256}/;
+
+/** Whether an unknown message is speech that would be lost, and not just the app's own talk on the same socket. */
+export function carriesAudio(value: unknown, depth = 7): boolean {
+  if (typeof value === 'string') return BASE64.test(value);
+  return (
+    typeof value === 'object' && depth > 0 && Object.values(value ?? {}).some((inner) => carriesAudio(inner, depth - 1))
+  );
+}
+
+function describeClose(code: number, reason: string): string {
+  if (code === DROPPED && !reason) return 'the connection dropped.';
+  return `the socket closed with code ${code}${reason ? ` (${reason})` : ''}.`;
+}
+
+/**
+ * Parses messages of any form and hands them on in order, the closing of the socket included.
+ * What `handle` throws fails the lines that are still receiving. An error that it returns belongs to no line.
+ */
 export function createInbox<Message>(
   provider: string,
   { onError }: SocketOptions,
-  handle: (message: Message) => void,
-  handleClose: () => void,
+  handle: (message: Message) => unknown,
+  receiving: Receiving,
 ): Pick<SocketAdapter, 'receive' | 'close'> {
   // A Blob can only be read later, so whatever follows one has to wait for it.
   let backlog: Promise<unknown> | undefined;
+  /** The error in the latest message, which explains a close that follows it. */
+  let lastWords = '';
 
   function inOrder(step: () => unknown, waits = false): void {
     if (!backlog && !waits) return void step();
@@ -36,14 +70,39 @@ export function createInbox<Message>(
   }
 
   function deliver(data: unknown): void {
+    let stray: unknown;
+    lastWords = '';
     try {
       const text =
         data instanceof ArrayBuffer || ArrayBuffer.isView(data) ? new TextDecoder().decode(data as Uint8Array) : data;
-      handle(typeof text === 'object' && text !== null ? (text as Message) : readMessage(provider, String(text)));
-    } catch (error) {
-      if (!onError) throw providerError(provider, error);
-      onError(providerError(provider, error));
+      stray = handle(
+        typeof text === 'object' && text !== null ? (text as Message) : readMessage(provider, String(text)),
+      );
+    } catch (cause) {
+      const error = providerError(provider, cause);
+      const { lines } = receiving;
+      lastWords = error.message.replace(`${provider} failed: `, '');
+      for (const line of lines) line.fail(error);
+      if (lines.length === 0) stray = error;
     }
+    if (!(stray instanceof LipSyncError)) return;
+    if (!onError) throw stray;
+    onError(stray);
+  }
+
+  function close(event: unknown, nodeReason: unknown): void {
+    // The `ws` package gives a code and a reason in place of an event.
+    const { code, reason } = typeof event === 'number' ? { code: event, reason: nodeReason } : Object(event);
+    const { lines } = receiving;
+    const why = code ? describeClose(code, String(reason ?? '') || lastWords) : 'the socket is closed.';
+    const error = providerError(provider, why);
+    receiving.onClose(why);
+    for (const line of lines) {
+      if (code) line.fail(error, { playOut: true });
+      else attempt(provider, line, () => line.end());
+    }
+    // Not thrown, as the caller may be about to reconnect.
+    if (code && !CALM_CODES.includes(code) && lines.length === 0 && !lastWords) (onError ?? console.error)(error);
   }
 
   return {
@@ -53,6 +112,6 @@ export function createInbox<Message>(
       if (data instanceof Blob) inOrder(async () => deliver(await data.text()), true);
       else inOrder(() => deliver(data));
     },
-    close: () => inOrder(handleClose),
+    close: (event?: unknown, reason?: unknown) => inOrder(() => close(event, reason)),
   };
 }

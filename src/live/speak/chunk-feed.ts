@@ -32,6 +32,10 @@ export class ChunkFeed {
     this.#onError = onError;
   }
 
+  get busy(): boolean {
+    return this.#steps > 0;
+  }
+
   /** The first slice is decoded, and may throw, at once. */
   write(chunk: AudioChunk): void {
     let rest: AudioChunk | undefined = chunk;

@@ -7,6 +7,8 @@ import type { Alphabet, TimedPhoneme } from '../../phonemes/types.js';
 export interface SpeakOptions extends AudioFormat {
   /** How long the first sound waits for more chunks, 0 to 500 ms. Default 30. */
   cushionMs?: Milliseconds | undefined;
+  /** Fails the line once it has had its turn, and nothing to play, for this long: 250 ms or more. Default: never. */
+  timeoutMs?: Milliseconds | undefined;
 }
 
 export type ChunkSource = ReadableStream<AudioChunk> | Response | AsyncIterable<AudioChunk>;
@@ -27,7 +29,7 @@ export interface LineEvents {
   stall: undefined;
   resume: undefined;
   end: LineResult;
-  /** Unknown phoneme symbols, or times far past the end of the audio. */
+  /** Unknown phoneme symbols, times far past the end of the audio, or a long wait that holds up other lines. */
   warning: LipSyncError;
 }
 
@@ -41,8 +43,8 @@ export interface Line {
   end(): void;
   /** Fades out at once. */
   cancel(): void;
-  /** Stops the line as `failed`, for a source that broke. */
-  fail(error: unknown): void;
+  /** Ends the line as `failed`, for a source that broke: at once, or with `playOut` after what has arrived. */
+  fail(error: unknown, options?: { playOut?: boolean | undefined }): void;
   /** Adds phoneme times, before, with or after their audio. Returns the symbols that it did not know. */
   addPhonemes(phonemes: readonly TimedPhoneme[], alphabet: Alphabet): string[];
   /** Adds word times, which `sample().word` follows. */

@@ -2,6 +2,7 @@ import { DEAD_DB, HOP_RATE } from '../../analysis/evidence.js';
 import { leadHops } from '../../blend/lead.js';
 import type { LipSyncError } from '../../core/errors.js';
 import type { TimedWord } from '../../core/pose.js';
+import type { Milliseconds } from '../../core/units.js';
 import { type LineReport, SPEAK_PROCESSOR } from '../../threads/protocol.js';
 import { Pipeline } from '../pipeline.js';
 import type { VoiceHost, VoiceMode } from '../voice-mode.js';
@@ -64,6 +65,11 @@ export class Speaking implements VoiceMode {
   setPaused(paused: boolean): void {
     this.#paused = paused;
     this.pipeline?.post({ type: 'pause', paused });
+  }
+
+  /** Tells the line whose turn it is that `ms` have passed. */
+  wait(ms: Milliseconds): void {
+    if (!this.#paused) this.lines[0]?.takeTurn(ms, this.lines.length > 1);
   }
 
   /** Last first, so that no queued line gets to start between two messages. */

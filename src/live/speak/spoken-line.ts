@@ -45,6 +45,11 @@ type Playback = 'waiting' | 'playing' | 'held' | 'over';
 const playsAfter = (event: LineReport['event'] | undefined) =>
   event === 'start' || event === 'resume' || event === 'unpause';
 
+/** A line with no time-out is only warned about, as its owner may mean to keep it open. */
+const WARN_AFTER_MS = 30_000;
+/** The clock may be off by this many seconds. */
+const CLOCK_DOUBT = 0.03;
+
 const BROKE = "The audio's source broke: ";
 
 export class SpokenLine implements Line {
@@ -57,6 +62,7 @@ export class SpokenLine implements Line {
   readonly #host: LineHost;
   readonly #feed: ChunkFeed;
   readonly #bytesPerSample: number;
+  readonly #timeoutMs: Milliseconds;
   readonly #events = new Emitter<LineEvents>(['start', 'stall', 'resume', 'end', 'warning']);
   #captions = new Captions();
   #resolve!: (result: LineResult) => void;
@@ -69,11 +75,16 @@ export class SpokenLine implements Line {
   #lastPhonemeAt = 0;
   /** The last report that was heard. */
   #mark = { time: 0, played: 0 };
+  /** Where playback ran dry, while the worklet's report of that is still on its way. */
+  #dryAt: Seconds = Number.POSITIVE_INFINITY;
+  #playedMs = 0;
+  #starvedMs = 0;
 
   constructor(id: number, options: SpeakOptions, host: LineHost) {
     this.id = id;
     this.#host = host;
     this.cushionMs = checkRange('cushionMs', options.cushionMs ?? 30, 0, 500);
+    this.#timeoutMs = checkRange('timeoutMs', options.timeoutMs ?? Infinity, 250, Infinity);
     this.#bytesPerSample = BYTES_PER_SAMPLE[options.encoding ?? ''] ?? 2;
     const decoder = createDecoder(options, (audio) => this.#send(audio));
     this.#feed = new ChunkFeed(decoder, (error) => this.fail(error));
@@ -90,9 +101,15 @@ export class SpokenLine implements Line {
     return this.#intake === 'cancelled' || this.#playback === 'over';
   }
 
+  /** Where playback would be by the clock, if it never ran dry. */
+  get #position(): Seconds {
+    return this.#mark.played + (this.#playback === 'playing' ? Math.max(0, this.#host.heard() - this.#mark.time) : 0);
+  }
+
   get playedMs(): number {
-    const since = this.#playback === 'playing' ? Math.max(0, this.#host.heard() - this.#mark.time) : 0;
-    return Math.floor(1000 * Math.min(this.#sent, this.#mark.played + since) + 1e-6);
+    const now = Math.floor(1000 * Math.min(this.#sent, this.#dryAt, this.#position) + 1e-6);
+    this.#playedMs = Math.max(this.#playedMs, now);
+    return this.#playedMs;
   }
 
   get queuedSamples(): number {
@@ -109,6 +126,7 @@ export class SpokenLine implements Line {
       throw new LipSyncError('line-ended', 'write() came after end(). Open a new line with speak().');
     }
     if (this.#stopped) return;
+    if (byteLengthOf(chunk) > 0) this.#starvedMs = 0;
     this.#checkRoom(byteLengthOf(chunk) / this.#bytesPerSample);
     this.#failing(() => this.#feed.write(chunk));
   }
@@ -159,9 +177,29 @@ export class SpokenLine implements Line {
     this.#host.post({ type: 'cancel', line: this.id });
   }
 
-  fail(error: unknown): void {
-    if (!this.#stopped) this.#error = asOurs(error, 'provider-error', BROKE);
-    this.cancel();
+  fail(error: unknown, { playOut }: { playOut?: boolean | undefined } = {}): void {
+    if (this.#stopped) return;
+    this.#error ??= asOurs(error, 'provider-error', BROKE);
+    try {
+      if (playOut && (this.#sent > 0 || this.#feed.busy)) this.end();
+      else this.cancel();
+    } catch {
+      // The audio was cut in a bad place, which has stopped the line. The first error says why.
+    }
+  }
+
+  /** Counts `ms` of this line's turn. They are counted, not timed, so a stalled page raises no alarm. */
+  takeTurn(ms: Milliseconds, holdsUpOthers: boolean): void {
+    const before = this.#intake === 'open' && this.#playback !== 'playing' ? this.#starvedMs : -ms;
+    this.#starvedMs = before + ms;
+    if (before >= this.#timeoutMs) {
+      const cure = 'Check the connection, end() each line, or raise timeoutMs.';
+      this.fail(new LipSyncError('provider-error', `The line got no audio for ${this.#timeoutMs / 1000} s. ${cure}`));
+    } else if (holdsUpOthers && this.#timeoutMs === Infinity && before >= WARN_AFTER_MS) {
+      this.#starvedMs = Number.NEGATIVE_INFINITY;
+      const message = `The line has had no audio for ${WARN_AFTER_MS / 1000} s and holds up others. End it, or set timeoutMs.`;
+      this.#events.emit('warning', new LipSyncError('provider-error', message));
+    }
   }
 
   addPhonemes(phonemes: readonly TimedPhoneme[], alphabet: Alphabet): string[] {
@@ -197,6 +235,7 @@ export class SpokenLine implements Line {
     if (this.#playback === 'over') return;
     const { event } = report;
     this.#mark = report;
+    if (report.played >= this.#dryAt - CLOCK_DOUBT) this.#dryAt = Number.POSITIVE_INFINITY;
     if (event === 'finished' || event === 'cancelled') {
       this.#settle(event);
       return;
@@ -238,6 +277,8 @@ export class SpokenLine implements Line {
       sent = [new Float32Array(length)];
       new Downmix().write(channels, 0, length, sent[0], 0);
     }
+    // After the page has been blocked, new audio can come before the report of the stall.
+    if (this.#position > this.#sent + CLOCK_DOUBT) this.#dryAt = Math.min(this.#dryAt, this.#sent);
     this.#sent += length / sampleRate;
     this.#samplesPerSecond = sampleRate * sent.length;
     this.#host.post(

@@ -4,6 +4,7 @@ import { elevenLabsMessages } from './eleven-labs.js';
 import { headTtsMessages } from './head-tts.js';
 import { piperMessages } from './piper.js';
 import type { MessageReader } from './timings.js';
+import { voicevoxMessages } from './voicevox.js';
 
 /** The services whose saved messages can be baked, by name. Polly's marks are no messages, and are read as a whole. */
 export const MESSAGE_READERS: Readonly<Record<string, MessageReader>> = {
@@ -12,4 +13,5 @@ export const MESSAGE_READERS: Readonly<Record<string, MessageReader>> = {
   ElevenLabs: elevenLabsMessages,
   Piper: piperMessages,
   HeadTTS: headTtsMessages,
+  VOICEVOX: voicevoxMessages,
 };

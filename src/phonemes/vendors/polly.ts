@@ -39,7 +39,9 @@ export function pollyTimings(source: string | readonly PollyMark[]): Timings {
   for (const { time, type, value } of [...marks].reverse()) {
     if (type === 'viseme' && value === 'sil') pauseMs = time;
     if (type !== 'word') continue;
-    words.push({ text: value, start: time / 1000, end: Math.min(endMs, pauseMs > time ? pauseMs : endMs) / 1000 });
+    // Polly marks SSML tags as words.
+    if (!/^<.*>$/s.test(value))
+      words.push({ text: value, start: time / 1000, end: Math.min(endMs, pauseMs > time ? pauseMs : endMs) / 1000 });
     endMs = time;
   }
   const visemes = marks.filter(({ type }) => type === 'viseme');

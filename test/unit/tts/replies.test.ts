@@ -106,6 +106,12 @@ describe('Polly', () => {
     line.cancel();
   });
 
+  it('shows no SSML tag as a word', async () => {
+    const tag = { time: 300, type: 'word', value: '<break time="300ms"/>' };
+    const line = speakPolly(recordingLips(), mockFetch(pcm(tone(900))), { marks: marks + jsonRows([tag]) });
+    expect([0.1, 0.4].map((await played(line)).wordAt)).toEqual(['me', undefined]);
+  });
+
   it('fails on a refused request for marks', async () => {
     const refusal = mockFetch('{"message":"Marks are not supported"}', { status: 400 });
     const line = speakPolly(recordingLips(), mockFetch(pcm(tone(900)), { hold: true }), { marks: refusal });
@@ -150,6 +156,14 @@ it('plays Kokoro’s sentences, and stops generating when cancelled', async () =
   const line = speakKokoro(recordingLips(), stream());
   await stopped.promise;
   expect(line).toMatchObject({ samples: tone(1200), sampleRate: 24000 });
+});
+
+it('asks Kokoro for every sentence of a text, the last one too', async () => {
+  const asked = [];
+  const generate = async (...request) => asked.push(request) && { audio: new Float32Array(600) };
+  const line = await played(speakKokoro(recordingLips(), { generate }, 'Hello there. Bye', { voice: 'af_sky' }));
+  expect(asked).toEqual(['Hello there.', 'Bye'].map((text) => [text, { voice: 'af_sky' }]));
+  expect(line.samples).toHaveLength(1200);
 });
 
 it('plays espeak-ng’s audio with its .pho text, and opens no line for bad text', async () => {

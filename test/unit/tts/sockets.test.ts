@@ -68,6 +68,20 @@ describe('the ElevenLabs socket', () => {
     expect([0.1, 0.75, 0.95].map(line.wordAt)).toEqual(['Hi', 'there', 'you']);
   });
 
+  it('reads the dialogue socket’s snake case, and captions Chinese in its own letters', async () => {
+    const { emit, adapter } = await connect();
+    const line = adapter.speak('a');
+    const snake = (text, ms) => ({
+      chars: [...text],
+      char_start_times_ms: [...text].map((_, i) => i * ms),
+      char_durations_ms: [...text].map(() => ms),
+    });
+    const alignments = { alignment: snake('你好', 300), normalized_alignment: snake('ni hao', 100) };
+    await emit({ context_id: 'a', audio: base64(tone(100)), ...alignments }, { context_id: 'a', is_final: true });
+    expect(line).toMatchObject({ samples: tone(100), ended: true });
+    expect([0.1, 0.4].map(line.wordAt)).toEqual(['你', '好']);
+  });
+
   it('closes an interrupted context and drops its late audio', async () => {
     const { emit, adapter, received } = await connect();
     const first = adapter.speak('a');
