@@ -1,6 +1,6 @@
 import { loadModel } from '../analysis/load-model.js';
 import { type Model, parseModel } from '../analysis/model.js';
-import { optionError } from '../core/errors.js';
+import { LipSyncError, optionError } from '../core/errors.js';
 import { downloadBytes } from '../io/download.js';
 import { AudioClock } from './context/audio-clock.js';
 import { ignoreSilentSwitch } from './context/audio-session.js';
@@ -15,6 +15,13 @@ async function resolveModel(model: LipSyncOptions['model']): Promise<Model> {
   if (typeof model === 'string' || model instanceof URL) return parseModel(await downloadBytes(model));
   if (typeof model?.byteLength === 'number') return parseModel(new Uint8Array(model));
   throw optionError(`model must be a model file's bytes or address, not ${String(model)}.`);
+}
+
+function checkStillOpen(context: AudioContext): void {
+  if (context.state !== 'closed') return;
+  const message =
+    'The AudioContext was closed while the voice was starting. Keep it open, or leave the context option out.';
+  throw new LipSyncError('engine-failed', message);
 }
 
 /**
@@ -42,6 +49,7 @@ export async function createLipSync<Context extends ContextLike = AudioContext>(
       resolveModel(options.model),
       worker.ready,
     ]);
+    checkStillOpen(context);
     if (options.ignoreSilentSwitch) ignoreSilentSwitch();
     const output = context.createGain();
     output.connect(context.destination);
@@ -49,6 +57,8 @@ export async function createLipSync<Context extends ContextLike = AudioContext>(
     return new Voice(resources, lease, settings) as unknown as LipSync<Context>;
   } catch (error) {
     void lease.release();
+    // A closed context refuses the worklet just as a Content Security Policy does.
+    checkStillOpen(context);
     throw error;
   } finally {
     worker?.leave(starting);

@@ -87,7 +87,10 @@ export interface LipSyncEvents {
   speechstart: undefined;
   speechend: undefined;
   status: Status;
-  /** A worker or worklet died. It is restarted; the status is `failed` if that does not work. */
+  /**
+   * A worker or worklet died. It is restarted; the status is `failed` if that does not work.
+   * Or a connected element was given a file that cannot be listened to.
+   */
   error: LipSyncError;
   /** Fires for every frame. Timing is only taken while there is a listener. */
   trace: Trace;

@@ -12,6 +12,7 @@ export interface VoiceHost extends VoiceResources {
   onFrame(mode: VoiceMode, frame: Float64Array): void;
   /** Something that the status depends on has changed. */
   onChange(): void;
+  onError(error: LipSyncError): void;
   onCrash(mode: VoiceMode): void;
 }
 

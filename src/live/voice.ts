@@ -26,7 +26,7 @@ import type {
 import type { VoiceHost, VoiceMode } from './voice-mode.js';
 import { Watchdog } from './watchdog.js';
 
-/** A stopped track and a frozen clock fire no event, so they are looked for this often. */
+/** A stopped or swapped track and a frozen clock fire no event, so they are looked for this often. */
 const POLL_MS = 250;
 
 export class Voice implements LipSync {
@@ -60,6 +60,7 @@ export class Voice implements LipSync {
       delayed: new DelayedEvents(),
       onFrame: (mode, frame) => this.#onFrame(mode, frame),
       onChange: () => this.#announce(),
+      onError: (error) => this.#events.emit('error', error),
       onCrash: (mode) => this.#watchdog.onCrash(mode),
     };
     this.#listening = new Listening(this.#host);
@@ -250,6 +251,7 @@ export class Voice implements LipSync {
       );
     else if (status !== 'context-suspended') {
       this.#watchdog.inspect();
+      this.#listening.refresh();
       this.#speaking.wait(POLL_MS);
     }
     // A mode whose node was lost sends no frame to say that its speech is over.

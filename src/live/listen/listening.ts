@@ -7,7 +7,8 @@ import { Pipeline } from '../pipeline.js';
 import type { ConnectOptions, Microphone, MicrophoneOptions, Source, Status } from '../types.js';
 import type { VoiceHost, VoiceMode } from '../voice-mode.js';
 import { closeMicrophone, openMicrophone } from './microphone.js';
-import { type Tap, tapSource, unplug } from './sources.js';
+import { tapSource } from './sources.js';
+import { type Tap, unplug } from './tap.js';
 
 const checkDelay = ({ delayMs }: ConnectOptions) =>
   delayMs === undefined ? undefined : checkRange('delayMs', delayMs, 0, 200) / 1000;
@@ -75,10 +76,10 @@ export class Listening implements VoiceMode {
   }
 
   connect(source: Source, options: ConnectOptions): void {
-    const { context, output } = this.#host;
+    const { context, output, onError } = this.#host;
     const delay = checkDelay(options);
     // Tapped first, so that a refused source leaves the current one connected.
-    const tap = tapSource(context, source);
+    const tap = tapSource(context, source, { audible: options.audible ?? true, onError });
     const kept =
       this.#microphone?.stream.getTracks().some((track) => track === source) || this.#microphone?.stream === source;
     this.disconnect(kept);
@@ -106,6 +107,10 @@ export class Listening implements VoiceMode {
     if (keepMicrophone) return;
     closeMicrophone(this.#microphone);
     this.#microphone = undefined;
+  }
+
+  refresh(): void {
+    this.#tap?.refresh?.();
   }
 
   follow(): void {

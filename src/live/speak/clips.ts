@@ -10,7 +10,15 @@ export type Piece = AudioChunk | DecodedAudio;
 
 const CLIP_SLICE = 1 << 16;
 /** Any other container is left to the browser. */
-const OUR_CONTENT = ['WAV', 'MP3', 'ID3', 'Ogg', 'FLAC', 'text', 'unknown'];
+const OUR_CONTENT = ['WAV', 'MP3', 'Ogg', 'FLAC', 'text', 'unknown'];
+
+/** An ID3 tag says nothing of the audio behind it, which may be AAC as well as MP3. */
+function contentOf(bytes: Uint8Array): string {
+  const content = sniff(bytes, true, false) ?? 'unknown';
+  if (content !== 'ID3') return content;
+  const footer = bytes[5] & 16 ? 10 : 0;
+  return contentOf(bytes.subarray(10 + footer + bytes.subarray(6, 10).reduce((size, byte) => size * 128 + byte)));
+}
 
 export function openChunks(source: ChunkSource): Puller<Piece> {
   if (typeof source === 'object' && source !== null && 'ok' in source) {
@@ -47,7 +55,7 @@ async function* piecesOf(
   const isBlob = typeof clip === 'object' && 'arrayBuffer' in clip;
   const bytes = isBlob ? new Uint8Array(await clip.arrayBuffer()) : await downloadBytes(clip, { signal });
   if (bytes.length === 0) throw new LipSyncError('invalid-audio', 'The clip is empty. Record or export it again.');
-  if (OUR_CONTENT.includes(sniff(bytes, true, false) ?? 'unknown')) {
+  if (OUR_CONTENT.includes(contentOf(bytes))) {
     for (let at = 0; at < bytes.length; at += CLIP_SLICE) yield bytes.subarray(at, at + CLIP_SLICE);
     return;
   }
