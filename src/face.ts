@@ -7,6 +7,7 @@ export {
   type FaceLayer,
   type FacePose,
 } from './core/face-pose.js';
+export { CONVERSATION_STATES, type ConversationState } from './face/conversation.js';
 export type { EmoteOptions } from './face/emotions.js';
 export { createFace, type Face, type FaceOptions } from './face/face.js';
 export type { FaceSettings } from './face/face-settings.js';

@@ -14,6 +14,8 @@ const DOUBLE_CHANCE = 0.1;
 export class Blinks {
   /** 0 is open and 1 shut. */
   closure = 0;
+  /** Stretches the gaps between blinks. */
+  pace = 1;
   readonly #stream: number;
   #startedAt = -10.5;
   #pausedAt = -10.5;
@@ -21,14 +23,24 @@ export class Blinks {
   #count = 0;
   #pauses = 0;
   #wasSpeaking = false;
+  #asked = false;
 
   constructor(stream: number) {
     this.#stream = stream;
     this.#dueAt = 0.4 + 3 * hash(stream, 0) * UNIT;
   }
 
+  /** Blinks now, unless it just has. */
+  ask(): void {
+    this.#asked = true;
+  }
+
   advance(clock: Clock, speaking: boolean): void {
     const { time } = clock;
+    // From the start of the frame, so that every frame rate gives the same blink.
+    const askedAt = time - clock.delta;
+    if (this.#asked && askedAt - this.#startedAt > REFRACTORY) this.#startedAt = this.#pausedAt = askedAt;
+    this.#asked = false;
     while (this.#dueAt <= time) this.#startDueBlink();
     if (this.#wasSpeaking && !speaking) {
       const wanted = hash(this.#stream + 1, this.#pauses++) * UNIT < PAUSE_CHANCE;
@@ -43,6 +55,6 @@ export class Blinks {
     if (this.#dueAt - this.#pausedAt > REFRACTORY) this.#startedAt = this.#dueAt;
     const draw = hash(this.#stream, ++this.#count) * UNIT;
     // Gaps between real blinks are skewed: most are short and a few are long.
-    this.#dueAt += draw < DOUBLE_CHANCE ? LENGTH + 0.06 : 1.4 + 2.6 * draw + 4.5 * draw ** 4;
+    this.#dueAt += draw < DOUBLE_CHANCE ? LENGTH + 0.06 : this.pace * (1.4 + 2.6 * draw + 4.5 * draw ** 4);
   }
 }

@@ -11,7 +11,7 @@ export interface FaceSettings {
   mask?: readonly FaceLayer[] | undefined;
   /** The size of eye darts and of idle motion of the brows and head, 0 to 2. Default 1. */
   idle?: number | undefined;
-  /** The size of nods and brow lifts on stressed speech, 0 to 2. Default 1. */
+  /** The size of nods, and of brow lifts on stressed speech, 0 to 2. Default 1. */
   emphasis?: number | undefined;
 }
 

@@ -14,6 +14,7 @@ import type { Tier } from '../core/tiers.js';
 import type { Seconds } from '../core/units.js';
 import { SIL, VISEME_COUNT } from '../core/visemes.js';
 import { Blinks } from './blinks.js';
+import { Conversation, type ConversationState } from './conversation.js';
 import { Darts } from './darts.js';
 import { EMOTION_CHANNELS, EMOTION_PITCH, EMOTION_ROLL, type EmoteOptions, Emotions } from './emotions.js';
 import { type FaceSettings, type ResolvedSettings, resolveSettings } from './face-settings.js';
@@ -29,6 +30,8 @@ export interface FaceOptions extends FaceSettings {
 /** Blinks, glances, nods and emotions for one character. */
 export interface Face {
   readonly tier: Tier;
+  /** Its part in a conversation, which shows in gaze, nods and blinks. A new one blends in. Default `idle`. */
+  state: ConversationState;
   /**
    * Moves on by `deltaSeconds` (default: the time since the last call) and lays the face over `pose`.
    * The result is reused.
@@ -58,6 +61,7 @@ class LivingFace implements Face {
   readonly #blinks: Blinks;
   readonly #darts: Darts;
   readonly #drift: Drift;
+  readonly #conversation: Conversation;
   #settings: ResolvedSettings;
   #updatedAt = Number.NaN;
   #started = false;
@@ -68,12 +72,24 @@ class LivingFace implements Face {
     this.#blinks = new Blinks(hash(stream, 0));
     this.#darts = new Darts(hash(stream, 1));
     this.#drift = new Drift(hash(stream, 2), DRIFT_PERIODS);
+    this.#conversation = new Conversation(hash(stream, 3));
     this.#settings = resolveSettings(options);
     this.#fades.aim(this.#settings, true);
   }
 
   get tier(): Tier {
     return this.#settings.tier;
+  }
+
+  get state(): ConversationState {
+    return this.#conversation.state;
+  }
+
+  set state(state: ConversationState) {
+    const before = this.state;
+    this.#conversation.enter(state, this.#clock);
+    // People blink when they look away, and when they look back.
+    if ((before === 'thinking') !== (state === 'thinking')) this.#blinks.ask();
   }
 
   configure(settings: FaceSettings): void {
@@ -100,7 +116,9 @@ class LivingFace implements Face {
     this.#fades.advance(clock, pose.masked);
     this.#emotions.advance(clock);
     this.#stress.advance(clock, pose);
+    this.#conversation.advance(clock);
     if (this.#fades.still) return pose;
+    this.#blinks.pace = this.#conversation.blinkPace;
     this.#blinks.advance(clock, pose.speaking);
     this.#darts.advance(clock);
     this.#drift.advance(clock);
@@ -112,7 +130,7 @@ class LivingFace implements Face {
     this.#moveEyes();
     const { channels } = pose;
     for (let i = 0; i < channels.length; i++)
-      channels[i] = Math.min(1, channels[i]) * this.#fades.gains[LAYER_INDEX[i]];
+      channels[i] = Math.max(0, Math.min(1, channels[i])) * this.#fades.gains[LAYER_INDEX[i]];
     return pose;
   }
 
@@ -140,7 +158,7 @@ class LivingFace implements Face {
     const { channels, emotions } = this.#pose;
     channels.fill(0);
     for (let e = 0; e < emotions.length; e++) {
-      emotions[e] = this.#emotions.weights[e] * this.#fades.gains[EMOTION];
+      emotions[e] = Math.max(0, this.#emotions.weights[e]) * this.#fades.gains[EMOTION];
       if (emotions[e] === 0) continue;
       const look = EMOTION_CHANNELS[e];
       for (let i = 0; i < channels.length; i++) channels[i] += emotions[e] * look[i];
@@ -167,9 +185,12 @@ class LivingFace implements Face {
     const stress = gains[EMPHASIS] * this.#stress.lift.values[0] * (0.6 + 0.35 * drift[GESTURE]);
     const lift = (stress + gains[IDLE] * 0.12 * Math.max(0, drift[BROW])) * (1 - channels[CHANNEL.browDownLeft]);
     const side = gains[IDLE] * 0.09 * drift[BROW_SIDE];
-    channels[CHANNEL.browInnerUp] += 0.7 * lift;
-    channels[CHANNEL.browOuterUpLeft] += lift + Math.max(0, side);
-    channels[CHANNEL.browOuterUpRight] += lift + Math.max(0, -side);
+    const { raise, knit } = this.#conversation;
+    channels[CHANNEL.browInnerUp] += 0.7 * lift + raise + 0.5 * knit;
+    channels[CHANNEL.browOuterUpLeft] += lift + Math.max(0, side) + raise;
+    channels[CHANNEL.browOuterUpRight] += lift + Math.max(0, -side) + raise;
+    channels[CHANNEL.browDownLeft] += knit;
+    channels[CHANNEL.browDownRight] += knit;
   }
 
   #moveHead(): void {
@@ -181,11 +202,14 @@ class LivingFace implements Face {
     const breath = Math.sin(1.5 * this.#clock.time);
     let pitch = gains[IDLE] * (0.025 * drift[PITCH] + 0.008 * breath) - nod * (0.1 - 0.04 * drift[GESTURE]);
     let roll = gains[IDLE] * 0.035 * drift[ROLL] + 0.04 * nod * drift[TILT];
+    const manner = this.#conversation;
+    pitch += manner.head.pitch - gains[EMPHASIS] * manner.nod;
+    roll += manner.head.roll;
     for (let e = 0; e < emotions.length; e++) {
       pitch += emotions[e] * EMOTION_PITCH[e];
       roll += emotions[e] * EMOTION_ROLL[e];
     }
-    head.yaw = gains[HEAD] * (gains[IDLE] * 0.06 * drift[YAW] + 0.035 * sway);
+    head.yaw = gains[HEAD] * (gains[IDLE] * 0.06 * drift[YAW] * manner.restlessness + 0.035 * sway + manner.head.yaw);
     head.pitch = gains[HEAD] * pitch;
     head.roll = gains[HEAD] * roll;
   }
@@ -201,8 +225,9 @@ class LivingFace implements Face {
       channels[CHANNEL.eyeWideLeft + side] *= 1 - closure;
     }
     // The eyes turn against the head, and so stay on the listener.
-    const yaw = gains[IDLE] * this.#darts.yaw - 0.8 * head.yaw;
-    const pitch = gains[IDLE] * this.#darts.pitch - 0.8 * head.pitch;
+    const { look, restlessness } = this.#conversation;
+    const yaw = gains[IDLE] * restlessness * this.#darts.yaw - 0.8 * head.yaw + look.yaw;
+    const pitch = gains[IDLE] * restlessness * this.#darts.pitch - 0.8 * head.pitch + look.pitch;
     gaze.yaw = gains[GAZE] * yaw;
     gaze.pitch = gains[GAZE] * pitch;
     channels[CHANNEL.eyeLookUpLeft] = channels[CHANNEL.eyeLookUpRight] = Math.max(0, pitch / FULL_GAZE);

@@ -1,6 +1,7 @@
 import { asOurs, LipSyncError } from '../core/errors.js';
 import type { Emotion } from '../core/face-pose.js';
 import { createRestPose } from '../core/pose.js';
+import type { ConversationState } from '../face/conversation.js';
 import { createFace, type Face } from '../face/face.js';
 import { createLipSync } from '../live/create-lip-sync.js';
 import type { Line } from '../live/speak/line-types.js';
@@ -20,7 +21,7 @@ function parsed(): Promise<unknown> | undefined {
 
 /** `<lip-stream>`: a talking 2D face. */
 export class LipStreamElement extends Base {
-  static readonly observedAttributes = ['for', 'microphone', 'src', 'emotion', 'label', ...COLOR_NAMES];
+  static readonly observedAttributes = ['for', 'microphone', 'src', 'emotion', 'state', 'label', ...COLOR_NAMES];
 
   /** For emotions with a strength or a linger time, and for masks. */
   readonly face: Face = createFace();
@@ -84,6 +85,7 @@ export class LipStreamElement extends Base {
     else if (name === 'src') this.#changeClip(value);
     else if (name === 'label') this.#view.setLabel(value);
     else if (name === 'emotion') this.#attempt(name, () => this.face.emote((value || 'neutral') as Emotion));
+    else if (name === 'state') this.#attempt(name, () => (this.face.state = (value || 'idle') as ConversationState));
     else this.#attempt(name, () => this.#view.portrait.setColors({ [name]: value || undefined }));
   }
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { createFace, EMOTIONS, FACE_CHANNELS } from 'lipstream/face';
+import { CONVERSATION_STATES, createFace, EMOTIONS, FACE_CHANNELS } from 'lipstream/face';
 import { expect, it } from 'vitest';
 import { babble, largest, perform, REST, valuesOf } from './acting.js';
 
@@ -23,14 +23,17 @@ const configure = fc
     { requiredKeys: [] },
   )
   .map((settings) => ['configure', settings]);
-const call = fc.oneof(emote, configure);
+const enter = fc.constantFrom(...CONVERSATION_STATES).map((state) => ['enter', state]);
+const call = fc.oneof(emote, configure, enter);
+const apply = (face, [method, ...args]) =>
+  method === 'enter' ? Object.assign(face, { state: args[0] }) : face[method](...args);
 /** Calls at sixths of a second, which are frame times at every rate tried. */
 const script = fc.array(fc.tuple(fc.integer({ min: 1, max: 35 }), call), { maxLength: 25, size: 'max' });
 
 function play(seed, calls, fps, speech) {
   const face = createFace({ seed });
   const before = (frame) => {
-    for (const [sixth, [method, ...args]] of calls) if (sixth * fps === frame * 6) face[method](...args);
+    for (const [sixth, step] of calls) if (sixth * fps === frame * 6) apply(face, step);
   };
   return perform(face, { seconds: 6, fps, speech, before });
 }
@@ -51,7 +54,7 @@ it('stays finite and in range, whatever the poses, frame times and calls', () =>
     fc.property(fc.nat(), frames, (seed, frames) => {
       const face = createFace({ seed });
       for (const [speech, seconds, step] of frames) {
-        if (step) face[step[0]](...step.slice(1));
+        if (step) apply(face, step);
         const out = face.update(speech, seconds);
         const weights = [...out.channels, ...out.emotions, ...out.visemes, out.level];
         expect(weights.filter((weight) => !(weight >= 0 && weight <= 1))).toEqual([]);
