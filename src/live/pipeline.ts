@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import type { Model } from '../analysis/model.js';
+import { Frame } from '../blend/frame.js';
 import { Timeline } from '../blend/timeline.js';
 import { ANY_FRACTION } from '../core/units.js';
 import type { BlenderSettings, Command, ProcessorSettings, Report } from '../threads/protocol.js';
@@ -25,6 +26,8 @@ export interface PipelineHooks {
 
 /** A change of delay is followed at this pace, so that the mouth never jumps or runs backwards. */
 const SLEW = 0.7;
+/** Frames later than this many seconds would look to the timeline as if they had stopped. */
+const TOO_LATE = 0.2;
 
 let nextId = 1;
 
@@ -43,6 +46,8 @@ export class Pipeline {
   #port: MessagePort | undefined;
   #delay = ANY_FRACTION;
   #followedAt = Number.NEGATIVE_INFINITY;
+  /** The newest frame's audio time, less the wall-clock time at which it came. */
+  #arrival = Number.POSITIVE_INFINITY;
 
   constructor(resources: VoiceResources, processor: string, options: AudioWorkletNodeOptions, hooks: PipelineHooks) {
     this.#resources = resources;
@@ -65,6 +70,7 @@ export class Pipeline {
     this.#port = frames.port2;
     frames.port2.onmessage = ({ data: frame }: MessageEvent<Float64Array>) => {
       this.frames++;
+      this.#arrival = frame[Frame.time] - performance.now() / 1000;
       this.timeline.push(frame);
       this.#hooks.onFrame(frame);
     };
@@ -90,7 +96,11 @@ export class Pipeline {
     const step = SLEW * (clock.wall - this.#followedAt);
     this.#followedAt = clock.wall;
     this.#delay += Math.max(-step, Math.min(step, this.wantedDelay - this.#delay));
-    this.timeline.time = clock.fresh - this.#delay;
+    const wanted = clock.fresh - this.#delay;
+    // WebKit passes every message between threads through the page's own, so a busy page gets all its frames late.
+    // A late mouth is better than a still one.
+    const arrived = clock.wall + this.#arrival;
+    this.timeline.time = wanted - arrived > TOO_LATE ? arrived : wanted;
   }
 
   /** Nothing is awaited: a closed context never answers. */

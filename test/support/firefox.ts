@@ -21,7 +21,7 @@ function need(...names) {
   return path;
 }
 
-async function startSound() {
+export async function startSound() {
   const home = mkdtempSync(join(tmpdir(), 'lipstream-firefox-'));
   const socket = join(home, 'socket');
   const env = { ...process.env, HOME: home, XDG_RUNTIME_DIR: home, PULSE_SERVER: `unix:${socket}` };
