@@ -26,6 +26,14 @@ export default defineConfig({
         hookTimeout: 600_000,
         ...alone(2),
       }),
+      project('sdks', { include: ['test/sdks/*.test.ts'], ...alone(4) }),
+      project('examples', {
+        include: ['test/examples/*.test.ts'],
+        testTimeout: 900_000,
+        hookTimeout: 900_000,
+        ...alone(5),
+      }),
+      project('webkit', { include: ['test/webkit/*.test.ts'], ...alone(6) }),
       project('firefox', {
         include: ALSO_IN_FIREFOX.map((name) => `test/browser/${name}.test.ts`),
         env: { TEST_BROWSER: 'firefox' },

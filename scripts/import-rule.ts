@@ -9,6 +9,7 @@ export const ROWS: readonly (readonly string[])[] = [
   ['threads', 'offline', 'tracks', 'avatars'],
   ['live', 'bake', 'links'],
   ['tts', 'ui', 'cli'],
+  ['agents'],
 ];
 
 /** What else each top folder may import by path. The demo and the examples name the package, as its users do. */

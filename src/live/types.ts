@@ -121,6 +121,8 @@ export interface LipSync<Context extends ContextLike = AudioContext> {
   resume(): void;
   /** Cancels the playing line and all queued ones. */
   cancel(): void;
+  /** As `cancel()`, and also shuts a listening mouth at once, for half a second. It is for a speaker who was cut off. */
+  interrupt(): void;
   /** Changes the settings given and keeps the rest. */
   configure(settings: Settings): void;
   /** The pose for what is being heard now. The object is reused. It stays callable after `dispose()`. */

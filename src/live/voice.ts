@@ -152,6 +152,13 @@ export class Voice implements LipSync {
     this.#speaking.cancel();
   }
 
+  interrupt(): void {
+    this.#check('interrupt()');
+    this.#speaking.cancel();
+    this.#host.clock.update();
+    this.#mixer.cut(this.#host.clock);
+  }
+
   configure(settings: Settings = {}): void {
     this.#check('configure()');
     this.#host.settings = resolveSettings(settings, this.#host.settings);

@@ -4,7 +4,7 @@ import { LOCAL_TIMEOUT_MS, openLine, type Speaker, type TimeoutOptions } from '.
 
 /** A `KokoroTTS` of kokoro-js, or a stand-in for one that lives in a worker. */
 export interface KokoroModel {
-  generate(text: string, options: { voice?: string; speed?: number }): Promise<{ audio: Float32Array }>;
+  generate(text: string, options: object): Promise<{ audio: Float32Array }>;
 }
 
 export interface KokoroOptions extends TimeoutOptions {
@@ -17,18 +17,18 @@ type Stream = Reply<{ audio: { audio: Float32Array } }>;
 /** The model's own `stream(text)` never says its last sentence, and never ends. */
 async function* sentencesOf(model: KokoroModel, text: string, { timeoutMs, ...voice }: KokoroOptions) {
   for (const { segment } of new Intl.Segmenter('en', { granularity: 'sentence' }).segment(text)) {
-    if (segment.trim()) yield { audio: await model.generate(segment.trim(), voice as object) };
+    if (segment.trim()) yield { audio: await model.generate(segment.trim(), voice) };
   }
 }
 
+/** Speaks `text` a sentence at a time. */
+export function speakKokoro(lips: Speaker, model: KokoroModel, text: string, options?: KokoroOptions): Line;
 /** Plays `KokoroTTS.stream(splitter)` of kokoro-js, which has no times. Cancelling the line stops the generator. */
 export function speakKokoro(
   lips: Speaker,
   stream: Reply<{ audio: { audio: Float32Array } }>,
   options?: TimeoutOptions,
 ): Line;
-/** Speaks `text` a sentence at a time. */
-export function speakKokoro(lips: Speaker, model: KokoroModel, text: string, options?: KokoroOptions): Line;
 export function speakKokoro(
   lips: Speaker,
   source: Stream | KokoroModel,

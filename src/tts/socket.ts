@@ -17,7 +17,7 @@ export interface SocketAdapter {
    * Takes the socket's close event. What has arrived plays out, and a line that was cut short then fails.
    * With no event, such a line counts as finished.
    */
-  close(event?: { code?: number; reason?: string } | Event): void;
+  close(event?: unknown): void;
 }
 
 /** What an adapter is still receiving. */

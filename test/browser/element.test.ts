@@ -70,6 +70,13 @@ it('follows its colours, emotion, label and size', async () => {
   await until(() => painted(255, 0, 0) === 0 && !mouthIsOpen());
 });
 
+it('passes its state to its face', async () => {
+  await write('<lip-stream state="thinking"></lip-stream>');
+  expect(await run(() => element().face.state)).toBe('thinking');
+  await run(() => element().removeAttribute('state'));
+  expect(await run(() => element().face.state)).toBe('idle');
+});
+
 it('shows a mistake as text and as an event, until it is put right', async () => {
   await write('<lip-stream for="<b>nobody</b>" emotion="joy" src="/text.wav" autoplay></lip-stream>');
   await until(() => heard.length === 3);

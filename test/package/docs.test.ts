@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fromRoot } from '../../scripts/entries.js';
@@ -22,6 +22,8 @@ test('every TypeScript example in the manual type-checks against the built packa
   const folder = fromRoot('.cache/examples');
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
+  // The recipes import the vendors' real SDKs.
+  symlinkSync(fromRoot('test/sdks/node_modules'), join(folder, 'node_modules'), 'junction');
   const examples = pages.flatMap(examplesOf);
   for (const { name, code } of examples) writeFileSync(join(folder, name), code);
   const compilerOptions = {

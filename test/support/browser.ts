@@ -4,6 +4,13 @@ import { bundlePage, serve } from '../../scripts/serve.js';
 /** Set by `npm run test:firefox`. */
 const inFirefox = process.env.TEST_BROWSER === 'firefox';
 
+/** Chromium's flags for calls on loopback. No name resolves, so an SDK that forgot our address reaches nobody. */
+export const LOOPBACK_ONLY = [
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--allow-loopback-in-peer-connection',
+  '--disable-features=WebRtcHideLocalIpsWithMdns',
+];
+
 /** Playwright keeps every tab visible and unthrottled. Puppeteer can leave them as users have them. */
 async function launchWithRealTabs(options) {
   const { launch } = await import('puppeteer-core');

@@ -11,6 +11,11 @@ export interface SpeakOptions extends AudioFormat {
   timeoutMs?: Milliseconds | undefined;
 }
 
+export interface FailOptions {
+  /** Plays what has arrived first. */
+  playOut?: boolean | undefined;
+}
+
 export type ChunkSource = ReadableStream<AudioChunk> | Response | AsyncIterable<AudioChunk>;
 
 export interface LineResult {
@@ -43,8 +48,8 @@ export interface Line {
   end(): void;
   /** Fades out at once. */
   cancel(): void;
-  /** Ends the line as `failed`, for a source that broke: at once, or with `playOut` after what has arrived. */
-  fail(error: unknown, options?: { playOut?: boolean | undefined }): void;
+  /** Ends the line as `failed`, for a source that broke. */
+  fail(error: unknown, options?: FailOptions): void;
   /** Adds phoneme times, before, with or after their audio. Returns the symbols that it did not know. */
   addPhonemes(phonemes: readonly TimedPhoneme[], alphabet: Alphabet): string[];
   /** Adds word times, which `sample().word` follows. */

@@ -14,7 +14,7 @@ import type { LineReport, PlaybackCommand } from '../../threads/protocol.js';
 import { Emitter } from '../emitter.js';
 import { ChunkFeed } from './chunk-feed.js';
 import { openChunks, type Piece } from './clips.js';
-import type { ChunkSource, Line, LineEvents, LineResult, SpeakOptions } from './line-types.js';
+import type { ChunkSource, FailOptions, Line, LineEvents, LineResult, SpeakOptions } from './line-types.js';
 
 /** What a line needs of its voice. */
 export interface LineHost {
@@ -177,7 +177,7 @@ export class SpokenLine implements Line {
     this.#host.post({ type: 'cancel', line: this.id });
   }
 
-  fail(error: unknown, { playOut }: { playOut?: boolean | undefined } = {}): void {
+  fail(error: unknown, { playOut }: FailOptions = {}): void {
     if (this.#stopped) return;
     this.#error ??= asOurs(error, 'provider-error', BROKE);
     try {

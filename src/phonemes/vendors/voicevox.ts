@@ -1,5 +1,6 @@
 import type { TimedWord } from '../../core/pose.js';
 import type { Seconds } from '../../core/units.js';
+import { toNumber } from '../../io/lines.js';
 import type { TimedPhoneme } from '../types.js';
 import { type MessageReader, refuseTimings, type Timings } from './timings.js';
 
@@ -52,7 +53,7 @@ function toIpa(symbol: string, next = ''): string {
 }
 
 function checked(value: unknown, name: string): number {
-  if (typeof value === 'number' && value >= 0 && value < Infinity) return value;
+  if (toNumber(value) >= 0) return toNumber(value);
   return refuseTimings(`A VOICEVOX query's ${name}`, 'be a number, 0 or more');
 }
 
