@@ -87,7 +87,10 @@ export interface LipSyncEvents {
   speechstart: undefined;
   speechend: undefined;
   status: Status;
-  /** A worker or worklet died. It is restarted; the status is `failed` if that does not work. */
+  /**
+   * A worker or worklet died. It is restarted; the status is `failed` if that does not work.
+   * Or a connected element was given a file that cannot be listened to.
+   */
   error: LipSyncError;
   /** Fires for every frame. Timing is only taken while there is a listener. */
   trace: Trace;
@@ -118,6 +121,8 @@ export interface LipSync<Context extends ContextLike = AudioContext> {
   resume(): void;
   /** Cancels the playing line and all queued ones. */
   cancel(): void;
+  /** As `cancel()`, and also shuts a listening mouth at once, for half a second. It is for a speaker who was cut off. */
+  interrupt(): void;
   /** Changes the settings given and keeps the rest. */
   configure(settings: Settings): void;
   /** The pose for what is being heard now. The object is reused. It stays callable after `dispose()`. */

@@ -26,7 +26,7 @@ import type {
 import type { VoiceHost, VoiceMode } from './voice-mode.js';
 import { Watchdog } from './watchdog.js';
 
-/** A stopped track and a frozen clock fire no event, so they are looked for this often. */
+/** A stopped or swapped track and a frozen clock fire no event, so they are looked for this often. */
 const POLL_MS = 250;
 
 export class Voice implements LipSync {
@@ -60,6 +60,7 @@ export class Voice implements LipSync {
       delayed: new DelayedEvents(),
       onFrame: (mode, frame) => this.#onFrame(mode, frame),
       onChange: () => this.#announce(),
+      onError: (error) => this.#events.emit('error', error),
       onCrash: (mode) => this.#watchdog.onCrash(mode),
     };
     this.#listening = new Listening(this.#host);
@@ -149,6 +150,13 @@ export class Voice implements LipSync {
   cancel(): void {
     this.#check('cancel()');
     this.#speaking.cancel();
+  }
+
+  interrupt(): void {
+    this.#check('interrupt()');
+    this.#speaking.cancel();
+    this.#host.clock.update();
+    this.#mixer.cut(this.#host.clock);
   }
 
   configure(settings: Settings = {}): void {
@@ -248,7 +256,11 @@ export class Voice implements LipSync {
       this.#speaking.abandon(
         new LipSyncError('engine-failed', 'The context closed or the engine failed. Call createLipSync() again.'),
       );
-    else if (status !== 'context-suspended') this.#watchdog.inspect();
+    else if (status !== 'context-suspended') {
+      this.#watchdog.inspect();
+      this.#listening.refresh();
+      this.#speaking.wait(POLL_MS);
+    }
     // A mode whose node was lost sends no frame to say that its speech is over.
     for (const mode of this.#modes)
       if (!mode.pipeline) this.#speechAhead.delete(mode) && this.#speechShown.delete(mode);
