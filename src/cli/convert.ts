@@ -6,10 +6,12 @@ import { FORMAT_NAMES, FORMATS, type FormatName, formatOfFileName } from '../tra
 import { type ReadOptions, readTrack } from '../tracks/read.js';
 import type { Track } from '../tracks/track.js';
 import { writeTrack } from '../tracks/write.js';
-import { readInput, STANDARD_STREAM, statOf, writeOutput } from './files.js';
+import { readInput, STANDARD_STREAM, statOf } from './files.js';
 import { type CommandDefinition, numberOption } from './flags.js';
 import { addOutputOptions, chooseFormat, type OutputFlags, readWriting } from './output-options.js';
-import { findConflicts, MAX_TRACK_BYTES, outputPath, type PlannedOutput, withEarlierEdits } from './outputs.js';
+import { findConflicts, isInPlace, MAX_TRACK_BYTES, outputPath, type PlannedOutput } from './outputs.js';
+import { Receipts } from './receipts.js';
+import { withEarlierEdits, writeTarget } from './replacing.js';
 import { Terminal } from './terminal.js';
 
 interface Flags extends OutputFlags, Pick<ReadOptions, 'duration' | 'shapes'> {
@@ -52,13 +54,18 @@ async function load(path: string, { encoding }: Flags, options: ReadOptions = {}
   return readTrack(encoding ? decodeText(bytes, name, encoding) : bytes, { ...options, name });
 }
 
-async function runJob({ name, output, wav }: Job, format: FormatName, flags: Flags, writing: WriteOptions) {
+async function runJob(job: Job, format: FormatName, flags: Flags, writing: WriteOptions, receipts: Receipts) {
+  const { name, output, wav } = job;
   const { from, fromFps, duration, shapes } = flags;
   let track = await load(name, flags, { format: from, fps: fromFps, duration, shapes });
   if (flags.words !== undefined) track = { ...track, words: (await load(flags.words, flags)).words };
-  if (format === 'json' && !flags.overwrite) track = await withEarlierEdits(track, output);
+  const earlier = await receipts.find(output);
+  const target = { output, earlier, overwrite: flags.overwrite, carriesEdits: format === 'json' };
+  track = await withEarlierEdits(track, target);
   const audio = wav === undefined ? undefined : await readInput(wav, MAX_TRACK_BYTES);
-  await writeOutput(output, writeTrack({ ...track, audio: wav ?? track.audio }, format, { ...writing, wav: audio }));
+  const file = writeTrack({ ...track, audio: wav ?? track.audio }, format, { ...writing, wav: audio });
+  const seal = await writeTarget(target, file);
+  if (!(await isInPlace(output, job.own))) receipts.add(output, seal);
 
   const hasMouth = track.held !== undefined || Object.keys(track.curves).length > 0 || track.edits.length > 0;
   if (format === 'words' || format === 'vtt') {
@@ -67,7 +74,7 @@ async function runJob({ name, output, wav }: Job, format: FormatName, flags: Fla
 }
 
 /** A bad file is named, and the rest still finish. */
-async function convert(inputs: string[], flags: Flags): Promise<number> {
+async function convert(inputs: string[], flags: Flags, receipts: Receipts): Promise<number> {
   if (inputs.length === 0) throw optionError('Name a file to convert.');
   const outputIsPositional =
     inputs.length === 2 && flags.out === undefined && (flags.format === undefined || inputs[1] === STANDARD_STREAM);
@@ -82,13 +89,15 @@ async function convert(inputs: string[], flags: Flags): Promise<number> {
     sources: [...jobs.flatMap(({ own }) => own), flags.rig, flags.mapping],
     overwrite: flags.overwrite ?? false,
     // "convert *.tsv" may have matched two files, and a .wav may be someone's recording.
-    isPrecious: () => outputIsPositional || format === 'valve',
+    isPrecious: async (output) =>
+      (outputIsPositional && formatOfFileName(inputs[0]) === format) ||
+      (format === 'valve' && !(await receipts.find(output))),
   });
   if (conflicts.some(Boolean)) throw conflicts.find(Boolean);
 
   let status = 0;
   for (const job of jobs) {
-    await runJob(job, format, flags, writing).catch((error) => {
+    await runJob(job, format, flags, writing, receipts).catch((error) => {
       if (!(error instanceof LipSyncError) || error.code === 'invalid-option') throw error;
       report(error.message.includes(job.name) ? error.message : `${job.name}: ${error.message}`);
       status = 1;
@@ -110,5 +119,5 @@ export const define: CommandDefinition = (command) => {
     .addOption(numberOption('--duration <seconds>', 'The length of the audio, which ends the last cue'))
     .option('--words <file>', 'Take the word times from this file')
     .option('--encoding <name>', 'The encoding of the inputs, such as shift_jis', checkEncoding);
-  return () => convert(command.args, command.opts());
+  return () => Receipts.during((receipts) => convert(command.args, command.opts(), receipts));
 };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, openSync, readdirSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { mkdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { LipSyncError, messageOf } from '../core/errors.js';
@@ -14,7 +14,8 @@ const FILE_PROBLEMS: Readonly<Record<string, string>> = {
   EISDIR: 'it is a folder',
   ENOTDIR: 'part of the path is a file, not a folder',
   EEXIST: 'part of the path is a file, not a folder',
-  ENOSPC: 'the disk is full',
+  ENOSPC: 'the disk is full. Free some space, or write to another disk',
+  EDQUOT: 'your share of the disk is full. Free some space, or write to another disk',
   EROFS: 'the disk is read-only',
 };
 
@@ -75,8 +76,11 @@ async function fill(path: string, shownPath: string, content: FileContent, mode?
   }
 }
 
+/** Sees the finished content under a temporary name, and rejects to stop it from taking its place. */
+type Vet = (temporary: string) => Promise<void>;
+
 /** Creates the folder and replaces `path` in one step, so a reader finds the old file or the new one, never a part. */
-export async function writeAtomically(path: string, content: FileContent): Promise<void> {
+export async function writeAtomically(path: string, content: FileContent, vet?: Vet): Promise<void> {
   const failed = (cause: unknown) => Promise.reject(accessError('write', path, cause));
   const existing = await statOf(path);
   // Renaming would replace a device or a pipe with a plain file.
@@ -86,6 +90,7 @@ export async function writeAtomically(path: string, content: FileContent): Promi
   await mkdir(dirname(target), { recursive: true }).catch(failed);
   try {
     await fill(temporary, path, content, existing?.mode);
+    await vet?.(temporary);
     await rename(temporary, target).catch(failed);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
@@ -93,16 +98,29 @@ export async function writeAtomically(path: string, content: FileContent): Promi
   }
 }
 
-/** Removes what this process had half written in `folder`. */
-export function removeUnfinished(folder: string): void {
-  for (const name of existsSync(`${folder}/.`) ? readdirSync(folder) : []) {
-    if (name.startsWith(TEMPORARY_PREFIX)) rmSync(join(folder, name), { force: true });
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** Removes what killed runs left half written in `folder`, and what this one has if it is `ending`. */
+export function removeUnfinished(folder: string, ending = false): void {
+  try {
+    for (const name of readdirSync(folder)) {
+      const pid = Number(/^\.lipstream-(\d+)-[\da-f-]{36}\.tmp$/.exec(name)?.[1]);
+      if (pid && (pid === process.pid ? ending : !isRunning(pid))) rmSync(join(folder, name), { force: true });
+    }
+  } catch {
+    // A folder that cannot be changed is reported when it is written to.
   }
 }
 
 /** Writes a file atomically, or standard output for `-`. */
-export async function writeOutput(path: string, content: FileContent): Promise<void> {
-  if (path !== STANDARD_STREAM) return writeAtomically(path, content);
+export async function writeOutput(path: string, content: FileContent, vet?: Vet): Promise<void> {
+  if (path !== STANDARD_STREAM) return writeAtomically(path, content, vet);
   // Nothing is printed unless all of it can be.
   const pieces: (string | Uint8Array)[] = [];
   if (typeof content === 'function') await content((piece) => pieces.push(piece));

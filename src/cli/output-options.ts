@@ -26,7 +26,7 @@ export function addOutputOptions(command: Command): Command {
     .addOption(numberOption('--min-hold <seconds>', 'The least time that a shape stays'))
     .addOption(numberOption('--tolerance <n>', 'How far a thinned curve may stray, 0 to 0.5'))
     .option('--extended-shapes <letters>', "Which of Rhubarb's G, H and X are drawn. Default GHX")
-    .option('--overwrite', 'Allow an input, a .wav or hand edits to be replaced')
+    .option('--overwrite', 'Replace files that lipstream did not write, or that were changed since')
     .addHelpText('after', `\nFormats:\n${formats.join('\n')}`);
 }
 

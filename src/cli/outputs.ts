@@ -1,10 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { LipSyncError, messageOf, optionError } from '../core/errors.js';
-import { keepEdits } from '../tracks/edits.js';
+import { type LipSyncError, optionError } from '../core/errors.js';
 import { FORMATS, type FormatName } from '../tracks/format-table.js';
-import { readTrack } from '../tracks/read.js';
-import type { Track } from '../tracks/track.js';
-import { identify, readInput, STANDARD_STREAM, statOf } from './files.js';
+import { identify, STANDARD_STREAM, statOf } from './files.js';
 
 export const MAX_TRACK_BYTES = 2 ** 30;
 
@@ -26,7 +23,7 @@ export interface OverwriteRules {
   /** Every file that the run reads. */
   readonly sources: readonly (string | undefined)[];
   readonly overwrite: boolean;
-  /** Whether a file that is in the way, and that the run does not read, may be someone's work. */
+  /** Whether a file that is in the way, and that the run does not read, is refused before any work. */
   isPrecious(output: string): boolean | Promise<boolean>;
 }
 
@@ -70,8 +67,7 @@ export async function findConflicts(
     }
     if (!rules.overwrite)
       return `Writing ${output} would replace an input. Choose another output, or pass --overwrite.`;
-    const inPlace = (await Promise.all(own.map(identify))).includes(targets[i]);
-    return inPlace ? undefined : `${output} is read by this run too. Choose another output.`;
+    return (await isInPlace(output, own)) ? undefined : `${output} is read by this run too. Choose another output.`;
   }
 
   const conflicts: (LipSyncError | undefined)[] = [];
@@ -82,14 +78,7 @@ export async function findConflicts(
   return conflicts;
 }
 
-/** The track with the hand edits of the one at `output`, which it is about to replace. */
-export async function withEarlierEdits(track: Track, output: string): Promise<Track> {
-  const earlier = output === STANDARD_STREAM ? undefined : await statOf(output);
-  if (!earlier?.isFile() || earlier.size === 0) return track;
-  try {
-    return keepEdits(track, readTrack(await readInput(output, MAX_TRACK_BYTES), { name: output, format: 'json' }));
-  } catch (error) {
-    const message = `${messageOf(error)} It may hold hand edits; pass --overwrite to replace it.`;
-    throw new LipSyncError('invalid-file', message);
-  }
+/** An input that was rewritten in place is still its owner's, so it gets no receipt. */
+export async function isInPlace(output: string, own: readonly string[]): Promise<boolean> {
+  return (await Promise.all(own.map(identify))).includes(await identify(output));
 }

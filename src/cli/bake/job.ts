@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { isWav } from '../../audio/riff.js';
@@ -7,16 +6,26 @@ import { type RenderOptions, render } from '../../bake/render.js';
 import { readTimings } from '../../bake/timings/read-timings.js';
 import type { BlendOptions } from '../../blend/options.js';
 import { LipSyncError, messageOf } from '../../core/errors.js';
-import type { Seconds } from '../../core/units.js';
 import { decodeText, MAX_TEXT_BYTES } from '../../io/text.js';
 import type { WriteOptions } from '../../tracks/format.js';
 import { FORMATS, type FormatName } from '../../tracks/format-table.js';
 import { csvHeader, csvRow } from '../../tracks/formats/csv-rows.js';
 import { DEFAULT_TOLERANCE } from '../../tracks/track.js';
 import { writeTrack } from '../../tracks/write.js';
-import { readInput, STANDARD_STREAM, statOf, writeOutput } from '../files.js';
-import { chunksOf, headOf, holdsTimings, openRecording, openTranscript } from '../input-files.js';
-import { MAX_TRACK_BYTES, withEarlierEdits } from '../outputs.js';
+import { readInput } from '../files.js';
+import { headOf, holdsTimings, openRecording, openTranscript } from '../input-files.js';
+import { isInPlace, MAX_TRACK_BYTES } from '../outputs.js';
+import type { Receipt, Warning } from '../receipts.js';
+import {
+  hashFile,
+  hashOf,
+  hashOutput,
+  isUntouched,
+  keptMessage,
+  type Target,
+  withEarlierEdits,
+  writeTarget,
+} from '../replacing.js';
 
 /** From this frame rate up, the blender's closures last long enough to be sampled as they are. */
 const LEAST_EXACT_FPS = 30;
@@ -33,21 +42,9 @@ export interface BakeSettings {
   readonly text: string | undefined;
   readonly model: Uint8Array | undefined;
   readonly overwrite: boolean;
+  readonly force: boolean;
   /** Stands for all of the above that shapes an output, and for the code. */
   readonly fingerprint: string;
-}
-
-export interface Warning {
-  readonly code: string;
-  readonly message: string;
-}
-
-/** What is remembered of a finished job, to skip it next time. */
-export interface Receipt {
-  readonly inputHash: string;
-  readonly outputHash: string;
-  readonly duration: Seconds;
-  readonly warnings: readonly Warning[];
 }
 
 export interface Job {
@@ -70,22 +67,10 @@ const EMPTY_TRANSCRIPT: Warning = {
   message: 'The transcript is empty. Fill it in or remove it.',
 };
 
-type Baked = Pick<Receipt, 'duration' | 'warnings'>;
+type Baked = Omit<Receipt, 'inputHash'>;
 
 export function failure(error: unknown): Outcome {
   return { status: 'failed', code: error instanceof LipSyncError ? error.code : 'internal', message: messageOf(error) };
-}
-
-async function hashFile(path: string | undefined): Promise<string> {
-  if (path === undefined) return '';
-  const hash = createHash('sha256');
-  for await (const chunk of chunksOf(path)) hash.update(chunk);
-  return hash.digest('base64url');
-}
-
-async function hashOutput(path: string): Promise<string> {
-  const found = path === STANDARD_STREAM ? undefined : await statOf(path);
-  return found?.isFile() && found.size > 0 ? hashFile(path) : '';
 }
 
 async function loadSources(job: Job, settings: BakeSettings): Promise<RenderOptions> {
@@ -114,9 +99,9 @@ async function loadSources(job: Job, settings: BakeSettings): Promise<RenderOpti
 }
 
 /** Writes each frame as it is made, so that no length of audio needs more memory. */
-async function writeFrames(output: string, options: RenderOptions): Promise<Baked> {
-  let baked: Baked = { duration: 0, warnings: [] };
-  await writeOutput(output, async (write) => {
+async function writeFrames(target: Target, options: RenderOptions): Promise<Baked> {
+  let baked: Pick<Baked, 'duration' | 'warnings'> = { duration: 0, warnings: [] };
+  const seal = await writeTarget(target, async (write) => {
     let piece = csvHeader();
     baked = await render(options, ({ visemes }, time) => {
       piece += csvRow(time, visemes);
@@ -126,11 +111,11 @@ async function writeFrames(output: string, options: RenderOptions): Promise<Bake
     });
     write(piece);
   });
-  return baked;
+  return { ...seal, duration: baked.duration, warnings: baked.warnings };
 }
 
-async function writeThinned(job: Job, settings: BakeSettings, options: RenderOptions): Promise<Baked> {
-  const { format, writing, overwrite } = settings;
+async function writeThinned(job: Job, target: Target, settings: BakeSettings, options: RenderOptions): Promise<Baked> {
+  const { format, writing } = settings;
   const wav = format === 'valve' ? await readInput(job.path, MAX_TRACK_BYTES) : undefined;
   const audioName = options.recording && job.path === job.name ? basename(job.name) : undefined;
   // A format that maps curves onto a rig thins them again, so the two steps share the tolerance.
@@ -138,8 +123,8 @@ async function writeThinned(job: Job, settings: BakeSettings, options: RenderOpt
   const secondTolerance = FORMATS[format].options.includes('tolerance') ? (tolerance * 2) / 3 : undefined;
   const result = await renderTrack({ ...options, tolerance: tolerance - (secondTolerance ?? 0) }, audioName);
   // Read last, so that edits saved during a long bake are kept too.
-  const track = format === 'json' && !overwrite ? await withEarlierEdits(result.track, job.output) : result.track;
-  await writeOutput(job.output, writeTrack(track, format, { ...writing, tolerance: secondTolerance, wav }));
+  const track = await withEarlierEdits(result.track, target);
+  const seal = await writeTarget(target, writeTrack(track, format, { ...writing, tolerance: secondTolerance, wav }));
   const warnings: Warning[] = [...result.warnings];
   if ((format === 'words' || format === 'vtt') && !track.words.length) {
     warnings.push({
@@ -147,51 +132,52 @@ async function writeThinned(job: Job, settings: BakeSettings, options: RenderOpt
       message: 'There are no word times. Pass --text, or put a .txt beside the audio.',
     });
   }
-  return { duration: track.duration, warnings };
+  return { ...seal, duration: track.duration, warnings };
+}
+
+const sourcesOf = (job: Job) => [job.path, job.transcript, job.timings];
+
+export async function hashInputs(job: Job, { fingerprint }: BakeSettings): Promise<string> {
+  return hashOf([fingerprint, basename(job.name), ...(await Promise.all(sourcesOf(job).map(hashFile)))].join());
+}
+
+async function stampOf(job: Job): Promise<string> {
+  return (await Promise.all(sourcesOf(job).map(async (path) => path && (await stat(path)).ctimeMs))).join();
+}
+
+/** What to say of an output whose inputs are as they were, or undefined if it must be made all the same. */
+export async function skipUnchanged(target: Target, receipt: Receipt): Promise<Outcome | undefined> {
+  const present = await hashOutput(target.output);
+  if (present === receipt.outputHash) return { status: 'skipped', receipt, warnings: receipt.warnings };
+  if (target.overwrite || (await isUntouched(target))) return undefined;
+  const changed = { code: 'output-changed', message: keptMessage(target) };
+  return { status: 'skipped', receipt, warnings: [...receipt.warnings, changed] };
 }
 
 /** Never rejects. */
 export async function runJob(job: Job, settings: BakeSettings, onProgress: (share: number) => void): Promise<Outcome> {
   try {
-    const { format, writing, fingerprint } = settings;
+    const { format, writing, overwrite, force } = settings;
+    const { output, earlier } = job;
     const options = { ...(await loadSources(job, settings)), onProgress };
-    const hashInputs = async () => {
-      const files = await Promise.all([job.path, job.transcript, job.timings].map(hashFile));
-      return createHash('sha256')
-        .update([fingerprint, basename(job.name), ...files].join())
-        .digest('base64url');
-    };
-    const { earlier } = job;
-    const outputBefore = earlier && earlier.inputHash === (await hashInputs()) ? await hashOutput(job.output) : '';
-    if (earlier && outputBefore === earlier.outputHash)
-      return { status: 'skipped', receipt: earlier, warnings: earlier.warnings };
-    if (earlier && outputBefore && format !== 'json') {
-      const message = `${job.output} was changed since it was baked, and is left as it is. Pass --force to replace it.`;
-      return {
-        status: 'skipped',
-        receipt: earlier,
-        warnings: [...earlier.warnings, { code: 'output-changed', message }],
-      };
-    }
+    const target = { output, earlier, overwrite, carriesEdits: format === 'json' };
+    const unchanged = earlier && !force && earlier.inputHash === (await hashInputs(job, settings));
+    const skipped = unchanged && (await skipUnchanged(target, earlier));
+    if (skipped) return skipped;
 
-    const stamp = async () => {
-      const paths = [job.path, job.transcript, job.timings].filter((path) => path !== undefined);
-      return (await Promise.all(paths.map(async (path) => (await stat(path)).ctimeMs))).join();
-    };
-    const stampBefore = await stamp();
+    const stampBefore = await stampOf(job);
     const { fps = 100, rig } = writing;
     const exact = format === 'csv' && rig === undefined && fps >= LEAST_EXACT_FPS;
-    const { duration, warnings: heard } = await (exact
-      ? writeFrames(job.output, { ...options, fps })
-      : writeThinned(job, settings, options));
-    const warnings = options.text?.trim() === '' ? [...heard, EMPTY_TRANSCRIPT] : heard;
+    const baked = await (exact
+      ? writeFrames(target, { ...options, fps })
+      : writeThinned(job, target, settings, options));
+    const warnings = options.text?.trim() === '' ? [...baked.warnings, EMPTY_TRANSCRIPT] : baked.warnings;
     // Hashed last, so that a bad or overlong file is refused at once. One that changed meanwhile is baked again next time.
-    const inputHash = await hashInputs();
-    const steady = stampBefore === (await stamp());
+    const inputHash = await hashInputs(job, settings);
     const receipt = {
-      inputHash: steady ? inputHash : '',
-      outputHash: await hashOutput(job.output),
-      duration,
+      ...baked,
+      inputHash: stampBefore === (await stampOf(job)) ? inputHash : '',
+      outputHash: (await isInPlace(output, [job.path])) ? '' : baked.outputHash,
       warnings,
     };
     return { status: 'baked', receipt, warnings };

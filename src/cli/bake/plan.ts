@@ -1,8 +1,8 @@
 import { optionError } from '../../core/errors.js';
 import { findConflicts, outputPath } from '../outputs.js';
+import type { Receipts } from '../receipts.js';
 import { InputFinder, isAudio, type Problem } from './inputs.js';
 import type { Job } from './job.js';
-import type { Receipts } from './receipts.js';
 import type { BakeRequest } from './request.js';
 
 /** Finds the inputs and gives each an output. One whose output would destroy something becomes a problem. */
@@ -41,7 +41,7 @@ export async function planJobs(
   for (const [i, { name, path, ...beside }] of inputs.entries()) {
     const { output } = plans[i];
     const transcript = settings.text === undefined ? beside.transcript : undefined;
-    const earlier = flags.force ? undefined : await receipts.find(output);
+    const earlier = await receipts.find(output);
     if (conflicts[i]) problems.push({ name, error: conflicts[i] });
     else jobs.push({ name, path, output, transcript, timings: flags.timings ?? beside.timings, earlier });
   }

@@ -98,6 +98,12 @@ export async function readRequest(paths: string[], flags: BakeFlags): Promise<Ba
     flags,
     destination: out === STANDARD_STREAM || namesFile ? { file: out } : { folder: out },
     threads: Math.floor(checkRange('--jobs', flags.jobs ?? availableParallelism(), 1, 1024)),
-    settings: { ...shaping, model, overwrite, fingerprint: hash.update(model ?? '').digest('hex') },
+    settings: {
+      ...shaping,
+      model,
+      overwrite,
+      force: flags.force ?? false,
+      fingerprint: hash.update(model ?? '').digest('hex'),
+    },
   };
 }

@@ -5,10 +5,12 @@ import { checkOneOf, checkRange } from '../../core/checks.js';
 import { messageOf, optionError, quote } from '../../core/errors.js';
 import type { FormatName } from '../../tracks/format-table.js';
 import { writeTrack } from '../../tracks/write.js';
-import { identify, STANDARD_STREAM, writeAtomically, writeOutput } from '../files.js';
+import { identify, STANDARD_STREAM, writeOutput } from '../files.js';
 import { type CommandDefinition, numberOf } from '../flags.js';
 import { openRecording, openTranscript, rereadable } from '../input-files.js';
 import { packageVersion } from '../installation.js';
+import { Receipts } from '../receipts.js';
+import { writeTarget } from '../replacing.js';
 import { LEVELS, RhubarbLog } from './log.js';
 
 /** The release whose flags and output this follows. Plug-ins read it from `--version`. */
@@ -31,6 +33,7 @@ Takes the flags of Rhubarb Lip Sync and prints its formats, in place of "rhubarb
   --logFile FILE             Also write a log
   --logLevel LEVEL           Default Debug
   --threads N                Accepted; one file takes one thread
+  --overwrite                Replace a file that lipstream did not write, or that was changed since
   --version
 `;
 
@@ -50,6 +53,7 @@ const OPTIONS = {
   logFile: TEXT,
   logLevel: { ...TEXT, default: 'Debug' },
   threads: { ...TEXT, default: '1' },
+  overwrite: SWITCH,
   version: SWITCH,
 } as const;
 
@@ -64,7 +68,6 @@ function choose<T extends string>(flag: string, value: string, choices: readonly
   );
 }
 
-/** Rhubarb has no flag that allows an input to be replaced. */
 async function refuseSameFile(paths: readonly (string | undefined)[]): Promise<void> {
   const seen = new Set<string>();
   for (const path of paths) {
@@ -73,6 +76,12 @@ async function refuseSameFile(paths: readonly (string | undefined)[]): Promise<v
     if (seen.has(file)) throw optionError(`${path} is named twice, so it would be overwritten. Choose another path.`);
     seen.add(file);
   }
+}
+
+function save(output: string, content: string | Uint8Array, { overwrite }: Flags): Promise<void> {
+  return Receipts.during(async (receipts) => {
+    receipts.add(output, await writeTarget({ output, overwrite, earlier: await receipts.find(output) }, content));
+  });
 }
 
 async function animate(input: string, flags: Flags, log: RhubarbLog): Promise<void> {
@@ -98,7 +107,7 @@ async function animate(input: string, flags: Flags, log: RhubarbLog): Promise<vo
     const format: FormatName = kind === 'dat' ? kind : `rhubarb-${kind}`;
     const rig = kind === 'dat' && flags.datUsePrestonBlair ? undefined : 'rhubarb';
     const extendedShapes = flags.extendedShapes.toUpperCase().replace(/[A-F]/g, '');
-    await writeOutput(flags.output, writeTrack(track, format, { rig, fps, extendedShapes }));
+    await save(flags.output, writeTrack(track, format, { rig, fps, extendedShapes }), flags);
   } catch (cause) {
     throw new Error(`Error processing file ${input}. ${messageOf(cause)}`, { cause });
   }
@@ -121,7 +130,7 @@ async function rhubarb(args: string[]): Promise<number> {
     const logLevel = choose('logLevel', flags.logLevel, LEVELS);
     const { output, logFile, dialogFile } = flags;
     await refuseSameFile([positionals[0], dialogFile, output, logFile]);
-    if (logFile !== undefined) saveLog = () => writeAtomically(logFile, log.text(logLevel));
+    if (logFile !== undefined) saveLog = () => save(logFile, log.text(logLevel), flags);
     await animate(positionals[0], flags, log);
     log.success();
     await saveLog();
