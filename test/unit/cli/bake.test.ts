@@ -106,7 +106,7 @@ describe('lipstream bake', () => {
     const { run, write, text } = project({ 'a.wav': bomb });
     await run('bake a.wav -f cues');
     write('a.cues', '0 X\n');
-    expect((await run('bake a.wav -f cues')).stderr).toMatch(/a.cues was changed.*--force/);
+    expect((await run('bake a.wav -f cues')).stderr).toMatch(/a.cues was changed.*--overwrite/);
     expect(text('a.cues')).toBe('0 X\n');
   });
 

@@ -50,7 +50,7 @@ test('names a bad file, finishes the rest and fails', async () => {
   const inputs = [put('a.tsv', '0.00\tX\n0.10\tQ\n'), path('gone.tsv'), put('c.tsv', TSV)];
   expect(await convert([...inputs, '-f', 'cues'])).toBe(1);
   expect(stderr).toMatch(/a.tsv, line 2: unknown shape.*\n.*gone.tsv: there is no such file/);
-  expect(readdirSync(folder).sort()).toEqual(['a.tsv', 'c.cues', 'c.tsv']);
+  expect(readdirSync(folder).sort()).toEqual(['.lipstream-cache.json', 'a.tsv', 'c.cues', 'c.tsv']);
 });
 
 test('never replaces an input or a recording unless asked', async () => {
@@ -74,6 +74,7 @@ test('two inputs never write one output', async () => {
 
 test('keeps the hand edits of the track that it replaces, or leaves a broken one alone', async () => {
   const edit = { start: 0.1, end: 0.2, viseme: 'O' };
+  await convert([put('old.json', text(sentence, 'json')), path('hi.lipstream.json')]);
   put('hi.lipstream.json', text(addEdit(sentence, edit), 'json'));
   await convert([put('hi.tsv', TSV), '-f', 'json']);
   expect(readTrack(read('hi.lipstream.json'))).toMatchObject({ duration: 1, edits: [edit] });
