@@ -6,7 +6,8 @@ export const ROWS: readonly (readonly string[])[] = [
   ['io'],
   ['audio', 'phonemes', 'analysis'],
   ['blend', 'face', 'rigs'],
-  ['threads', 'offline', 'tracks', 'avatars'],
+  ['threads', 'offline', 'avatars'],
+  ['tracks'],
   ['live', 'bake', 'links'],
   ['tts', 'ui', 'cli'],
 ];

@@ -3,6 +3,7 @@ import { classOf } from '../io/bytes.js';
 import type { FileData } from '../io/text.js';
 import type { Timings } from '../phonemes/vendors/timings.js';
 import { createTrackBuilder } from '../tracks/builder.js';
+import { emotionsOf } from './emotion-tags.js';
 import { toRecording } from './recording.js';
 import { type RenderOptions, render } from './render.js';
 import { readTimings } from './timings/read-timings.js';
@@ -15,7 +16,9 @@ export async function renderTrack(
 ): Promise<BakeResult> {
   const builder = createTrackBuilder({ tolerance: options.tolerance });
   const { duration, words, warnings } = await render({ ...options, fps: undefined }, (pose) => builder.push(pose));
-  return { track: builder.finish({ duration, words, audio: audioName, style: options.style }), warnings };
+  const track = builder.finish({ duration, words, audio: audioName, style: options.style });
+  const emotions = emotionsOf(options.text ?? '', words, duration);
+  return { track: emotions ? { ...track, emotions } : track, warnings };
 }
 
 function toTimings(timings: BakeOptions['timings']): Timings | undefined {

@@ -3,13 +3,30 @@ import { LipSyncError, optionError } from '../core/errors.js';
 import { checkEncoding, decodeText } from '../io/text.js';
 import type { WriteOptions } from '../tracks/format.js';
 import { FORMAT_NAMES, FORMATS, type FormatName, formatOfFileName } from '../tracks/format-table.js';
+import { animateAvatar, type Clip } from '../tracks/puppets/animate.js';
 import { type ReadOptions, readTrack } from '../tracks/read.js';
 import type { Track } from '../tracks/track.js';
 import { writeTrack } from '../tracks/write.js';
 import { readInput, STANDARD_STREAM, statOf } from './files.js';
 import { type CommandDefinition, numberOption } from './flags.js';
-import { addOutputOptions, chooseFormat, type OutputFlags, readWriting } from './output-options.js';
-import { findConflicts, isInPlace, MAX_TRACK_BYTES, outputPath, type PlannedOutput } from './outputs.js';
+import {
+  addOutputOptions,
+  chooseFormat,
+  formatOfAvatar,
+  formatOfOutput,
+  type OutputFlags,
+  readAvatar,
+  readWriting,
+  tryWriting,
+} from './output-options.js';
+import {
+  checkClipNames,
+  findConflicts,
+  isInPlace,
+  MAX_TRACK_BYTES,
+  outputPath,
+  type PlannedOutput,
+} from './outputs.js';
 import { Receipts } from './receipts.js';
 import { withEarlierEdits, writeTarget } from './replacing.js';
 import { Terminal } from './terminal.js';
@@ -37,7 +54,8 @@ function stemOf(path: string): string {
 async function planJobs(inputs: string[], out: string | undefined, format: FormatName, flags: Flags): Promise<Job[]> {
   const isFolder = out !== undefined && (/[/\\]$/.test(out) || ((await statOf(out))?.isDirectory() ?? !extname(out)));
   const destination = isFolder && out !== STANDARD_STREAM ? { folder: out } : { file: out };
-  if (inputs.length > 1 && (destination.file ?? flags.wav ?? flags.words) !== undefined) {
+  const gathers = format === 'gltf' && flags.avatar !== undefined;
+  if (inputs.length > 1 && ((gathers ? undefined : destination.file) ?? flags.wav ?? flags.words) !== undefined) {
     throw optionError('With several inputs, --out must be a folder, and --wav and --words cannot be used.');
   }
   return inputs.map((name) => {
@@ -54,23 +72,37 @@ async function load(path: string, { encoding }: Flags, options: ReadOptions = {}
   return readTrack(encoding ? decodeText(bytes, name, encoding) : bytes, { ...options, name });
 }
 
-async function runJob(job: Job, format: FormatName, flags: Flags, writing: WriteOptions, receipts: Receipts) {
-  const { name, output, wav } = job;
+async function loadLine({ name }: Job, format: FormatName, flags: Flags): Promise<Track> {
   const { from, fromFps, duration, shapes } = flags;
   let track = await load(name, flags, { format: from, fps: fromFps, duration, shapes });
   if (flags.words !== undefined) track = { ...track, words: (await load(flags.words, flags)).words };
-  const earlier = await receipts.find(output);
-  const target = { output, earlier, overwrite: flags.overwrite, carriesEdits: format === 'json' };
-  track = await withEarlierEdits(track, target);
-  const audio = wav === undefined ? undefined : await readInput(wav, MAX_TRACK_BYTES);
-  const file = writeTrack({ ...track, audio: wav ?? track.audio }, format, { ...writing, wav: audio });
-  const seal = await writeTarget(target, file);
-  if (!(await isInPlace(output, job.own))) receipts.add(output, seal);
-
   const hasMouth = track.held !== undefined || Object.keys(track.curves).length > 0 || track.edits.length > 0;
   if (format === 'words' || format === 'vtt') {
     if (track.words.length === 0) report(`warning: ${name} has no word times. Add them with --words.`);
   } else if (!hasMouth && format !== 'json') report(`warning: ${name} has no mouth shapes, so the mouth stays still.`);
+  return track;
+}
+
+/** Only an avatar takes more than one clip. */
+async function save(
+  job: Job,
+  clips: Clip[],
+  format: FormatName,
+  flags: Flags,
+  writing: WriteOptions,
+  receipts: Receipts,
+) {
+  const { output, wav } = job;
+  const earlier = await receipts.find(output);
+  const target = { output, earlier, overwrite: flags.overwrite, carriesEdits: format === 'json' };
+  const track = await withEarlierEdits(clips[0].track, target);
+  const audio = wav === undefined ? undefined : await readInput(wav, MAX_TRACK_BYTES);
+  const file =
+    writing.avatar && format === 'gltf'
+      ? animateAvatar(writing.avatar, clips, writing)
+      : writeTrack({ ...track, audio: wav ?? track.audio }, format, { ...writing, wav: audio });
+  const seal = await writeTarget(target, file);
+  if (!(await isInPlace(output, job.own))) receipts.add(output, seal);
 }
 
 /** A bad file is named, and the rest still finish. */
@@ -79,14 +111,23 @@ async function convert(inputs: string[], flags: Flags, receipts: Receipts): Prom
   const outputIsPositional =
     inputs.length === 2 && flags.out === undefined && (flags.format === undefined || inputs[1] === STANDARD_STREAM);
   const out = outputIsPositional ? inputs.pop() : flags.out;
-  const named = flags.format ?? formatOfFileName(out ?? '');
+  const avatar = await readAvatar(flags);
+  const named = flags.format ?? formatOfOutput(out ?? '', flags) ?? formatOfAvatar(avatar);
   if (named === undefined) throw optionError(`Pass --format with one of ${FORMAT_NAMES.join(', ')}.`);
-  const writing = { ...(await readWriting(flags)), tolerance: flags.tolerance, style: flags.style };
+  const writing = {
+    ...(await readWriting(flags)),
+    tolerance: flags.tolerance,
+    style: flags.style,
+    avatar: avatar?.avatar,
+  };
   const format = chooseFormat(named, { ...writing, wav: flags.wav });
+  for (const note of await tryWriting(format, writing, avatar)) report(`warning: ${note}`);
 
   const jobs = await planJobs(inputs, out, format, flags);
-  const conflicts = await findConflicts(jobs, {
-    sources: [...jobs.flatMap(({ own }) => own), flags.rig, flags.mapping],
+  const gathers = avatar && format === 'gltf' && jobs.every(({ output }) => output === out);
+  if (gathers) checkClipNames(jobs.map(({ name }) => ({ name, stem: stemOf(name) })));
+  const conflicts = await findConflicts(gathers ? jobs.slice(0, 1) : jobs, {
+    sources: [...jobs.flatMap(({ own }) => own), flags.rig, flags.mapping, flags.tuning, ...(avatar?.paths ?? [])],
     overwrite: flags.overwrite ?? false,
     // "convert *.tsv" may have matched two files, and a .wav may be someone's recording.
     isPrecious: async (output) =>
@@ -96,13 +137,19 @@ async function convert(inputs: string[], flags: Flags, receipts: Receipts): Prom
   if (conflicts.some(Boolean)) throw conflicts.find(Boolean);
 
   let status = 0;
+  const gathered: Clip[] = [];
   for (const job of jobs) {
-    await runJob(job, format, flags, writing, receipts).catch((error) => {
+    try {
+      const clip = { name: stemOf(job.name), track: await loadLine(job, format, flags) };
+      if (gathers) gathered.push(clip);
+      else await save(job, [clip], format, flags, writing, receipts);
+    } catch (error) {
       if (!(error instanceof LipSyncError) || error.code === 'invalid-option') throw error;
       report(error.message.includes(job.name) ? error.message : `${job.name}: ${error.message}`);
       status = 1;
-    });
+    }
   }
+  if (gathered.length > 0) await save(jobs[0], gathered, format, flags, writing, receipts);
   return status;
 }
 

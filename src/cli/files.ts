@@ -25,15 +25,15 @@ export function accessError(action: 'read' | 'write', path: string, cause: unkno
   return new LipSyncError('invalid-file', `Cannot ${action} ${path}: ${problem}.`, { cause });
 }
 
-export function checkSize(path: string, size: number, maxBytes: number): void {
+export function checkSize(path: string, size: number, maxBytes: number, cure = 'Split it into parts.'): void {
   if (size <= maxBytes) return;
   const limit = maxBytes < 2 ** 30 ? `${maxBytes / 2 ** 20} MB` : `${maxBytes / 2 ** 30} GB`;
-  throw new LipSyncError('limit-exceeded', `${path} is larger than the limit of ${limit}. Split it into parts.`);
+  throw new LipSyncError('limit-exceeded', `${path} is larger than the limit of ${limit}. ${cure}`);
 }
 
 /** Reads a file, or standard input for `-`. One over `maxBytes` is refused without being read. */
-export async function readInput(path: string, maxBytes: number): Promise<Uint8Array> {
-  const check = (size: number) => checkSize(path, size, maxBytes);
+export async function readInput(path: string, maxBytes: number, cure?: string): Promise<Uint8Array> {
+  const check = (size: number) => checkSize(path, size, maxBytes, cure);
   try {
     if (path !== STANDARD_STREAM) {
       check((await stat(path)).size);
@@ -136,12 +136,16 @@ export async function identify(path: string): Promise<string> {
 
 export const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
 
-/** Puts the path before whatever `parse` finds wrong. */
-export async function readFileAs<T>(path: string, maxBytes: number, parse: (bytes: Uint8Array) => T): Promise<T> {
-  const bytes = await readInput(path, maxBytes);
+/** Puts the path before whatever `work` finds wrong. */
+export async function naming<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   try {
-    return parse(bytes);
+    return await work();
   } catch (error) {
     throw error instanceof LipSyncError ? new LipSyncError(error.code, `${path}: ${error.message}`) : error;
   }
+}
+
+export async function readFileAs<T>(path: string, maxBytes: number, parse: (bytes: Uint8Array) => T): Promise<T> {
+  const bytes = await readInput(path, maxBytes);
+  return naming(path, () => parse(bytes));
 }

@@ -3,7 +3,8 @@ import { checkOneOf } from '../core/checks.js';
 import { optionError, quote } from '../core/errors.js';
 import { toNumber } from '../io/lines.js';
 import { parseMapping } from '../rigs/files/parse-mapping.js';
-import type { Mapping } from '../rigs/mapping.js';
+import { parseTuning } from '../rigs/files/parse-tuning.js';
+import type { Mapping, Tuning } from '../rigs/mapping.js';
 import { type PresetName, presets } from '../rigs/presets/index.js';
 import { readFileAs } from './files.js';
 
@@ -23,10 +24,17 @@ export const numberOption = (flags: string, description: string): Option =>
 export interface RigFlags {
   rig?: string;
   mapping?: string;
+  tuning?: string;
 }
 
 export const addRigOptions = (command: Command): Command =>
-  command.option('--rig <rig>', "A preset's name or a mapping file").option('--mapping <rig>', 'The same as --rig');
+  command
+    .option('--rig <rig>', "A preset's name or a mapping file")
+    .option('--mapping <rig>', 'The same as --rig')
+    .option('--tuning <file>', 'Corrections to the rig');
+
+export const readTuning = async ({ tuning }: RigFlags): Promise<Tuning | undefined> =>
+  tuning === undefined ? undefined : readFileAs(tuning, MAX_SETTINGS_BYTES, parseTuning);
 
 export async function readRig({ mapping, rig = mapping }: RigFlags): Promise<PresetName | Mapping | undefined> {
   if (rig === undefined) return undefined;

@@ -2,17 +2,21 @@ import { open } from 'node:fs/promises';
 import { planAvatar } from '../avatars/detection/plan.js';
 import { readGltf } from '../avatars/gltf/file.js';
 import { readInventory } from '../avatars/gltf/inventory.js';
+import { isModel3 } from '../avatars/live2d/model-file.js';
 import { LipSyncError, optionError } from '../core/errors.js';
 import { VISEMES } from '../core/visemes.js';
 import type { RigChoice, RigReport } from '../rigs/binding.js';
-import { parseTuning } from '../rigs/files/parse-tuning.js';
-import { accessError, readFileAs } from './files.js';
-import { addRigOptions, type CommandDefinition, MAX_SETTINGS_BYTES, type RigFlags, readRig } from './flags.js';
+import { openAvatarFile } from './avatar-file.js';
+import { accessError } from './files.js';
+import { addRigOptions, type CommandDefinition, type RigFlags, readRig, readTuning } from './flags.js';
+import { headOf } from './input-files.js';
 import { printable } from './terminal.js';
 
 type Result =
   | ({ file: string; canSpeak: true; kind: string } & RigReport)
   | { file: string; canSpeak: false; error: { code: string; message: string } };
+
+const LIVE2D_USE = 'Bake motions for it with "lipstream bake LINES --avatar", or move it live with bindLive2D().';
 
 async function readAvatar(path: string): Promise<object> {
   const file = await open(path);
@@ -31,6 +35,11 @@ async function readAvatar(path: string): Promise<object> {
 
 async function examine(file: string, choice: RigChoice): Promise<Result> {
   try {
+    if (isModel3(new TextDecoder().decode(await headOf(file)))) {
+      const { avatar } = await openAvatarFile({ path: file });
+      const report = avatar.inspect(choice);
+      return { file, canSpeak: true, kind: avatar.kind, ...report, notes: [...report.notes, LIVE2D_USE] };
+    }
     const gltf = await readAvatar(file).catch((error) => {
       throw accessError('read', file, error);
     });
@@ -62,11 +71,9 @@ function describe(result: Result): string[] {
   ];
 }
 
-async function inspect(files: string[], flags: RigFlags & { json?: boolean; tuning?: string }): Promise<number> {
+async function inspect(files: string[], flags: RigFlags & { json?: boolean }): Promise<number> {
   if (files.length === 0) throw optionError('Name at least one .vrm, .glb or .gltf file.');
-  const tuning =
-    flags.tuning === undefined ? undefined : await readFileAs(flags.tuning, MAX_SETTINGS_BYTES, parseTuning);
-  const choice = { mapping: await readRig(flags), tuning };
+  const choice = { mapping: await readRig(flags), tuning: await readTuning(flags) };
   const avatars: Result[] = [];
   for (const file of files) avatars.push(await examine(file, choice));
   const text = flags.json
@@ -80,9 +87,8 @@ export const define: CommandDefinition = (command) => {
   addRigOptions(command)
     .usage('AVATAR... [options]')
     .description(
-      'Shows how each .vrm, .glb or .gltf avatar will speak: the rig found, what each viseme drives, and what is missing. Exits with 1 if any of them cannot speak.',
+      'Shows how each .vrm, .glb, .gltf or .model3.json avatar will speak: the rig found, what each viseme drives, and what is missing. Exits with 1 if any of them cannot speak.',
     )
-    .option('--tuning <file>', 'Apply a tuning file')
     .option('--json', 'Print one JSON document instead');
   return () => inspect(command.args, command.opts());
 };

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type LipSyncError, optionError } from '../core/errors.js';
 import { FORMATS, type FormatName } from '../tracks/format-table.js';
 import { identify, STANDARD_STREAM, statOf } from './files.js';
@@ -81,4 +81,17 @@ export async function findConflicts(
 /** An input that was rewritten in place is still its owner's, so it gets no receipt. */
 export async function isInPlace(output: string, own: readonly string[]): Promise<boolean> {
   return (await Promise.all(own.map(identify))).includes(await identify(output));
+}
+
+/** What a line's animation is called: its path under the folder that was named, without a suffix. */
+export const clipName = (stem: string): string => stem.split(sep).join('/');
+
+/** Refuses lines that would give one avatar two clips of a name. */
+export function checkClipNames(lines: readonly { name: string; stem: string }[]): void {
+  const owners = new Map<string, string>();
+  for (const { name, stem } of lines) {
+    const rival = owners.get(stem);
+    if (rival) throw optionError(`${rival} and ${name} would both be the clip "${clipName(stem)}". Rename one.`);
+    owners.set(stem, name);
+  }
 }

@@ -1,13 +1,14 @@
 import type { FormatInfo, TrackFormat } from './format.js';
 import { csv } from './formats/csv.js';
 import { cues, dat, rhubarbTsv } from './formats/cue-lines.js';
-import { gltf, vrma } from './formats/gltf.js';
+import { gltf } from './formats/gltf.js';
 import { lipstreamTrack } from './formats/lipstream.js';
 import { live2dMotion } from './formats/live2d.js';
 import { openFaceFxTrack } from './formats/openfacefx.js';
 import { rhubarbJson, rhubarbXml } from './formats/rhubarb.js';
 import { valve } from './formats/valve.js';
 import { vmd } from './formats/vmd.js';
+import { vrma } from './formats/vrma.js';
 import { vtt, wordTimes } from './formats/words.js';
 
 const formats = new Map<FormatInfo, TrackFormat>();

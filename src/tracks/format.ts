@@ -9,10 +9,12 @@ import type { CurveOptions } from './frames.js';
 import type { ShapeSet, Track } from './track.js';
 
 /** The options of `writeTrack` that only some formats take. */
-export type FormatOption = 'rig' | 'style' | 'fps' | 'minHold' | 'tolerance' | 'extendedShapes' | 'wav';
+export type FormatOption =
+  'rig' | 'style' | 'fps' | 'minHold' | 'tolerance' | 'extendedShapes' | 'wav' | 'tuning' | 'avatar' | 'perform';
 
 export const CUE_OPTIONS: readonly FormatOption[] = ['rig', 'fps', 'minHold', 'extendedShapes'];
-export const CURVE_OPTIONS: readonly FormatOption[] = ['rig', 'style', 'fps', 'tolerance'];
+export const CURVE_OPTIONS: readonly FormatOption[] = ['rig', 'style', 'fps', 'tolerance', 'tuning', 'avatar'];
+export const PERFORMANCE_OPTIONS: readonly FormatOption[] = [...CURVE_OPTIONS, 'perform'];
 
 export interface ValveOptions {
   /** For `'valve'`: the WAV file that gets the phonemes. */

@@ -1,4 +1,5 @@
 export type { FileData } from '../io/text.js';
+export type { PerformOptions } from './actor.js';
 export { createTrackBuilder, type TrackBuilder, type TrackBuilderOptions, type TrackDetails } from './builder.js';
 export { type CueOptions, toCues } from './cues.js';
 export { addEdit, keepEdits, removeEdits } from './edits.js';
@@ -7,6 +8,9 @@ export { FORMATS, type FormatName } from './format-table.js';
 export type { CurveOptions } from './frames.js';
 export { type LoadOptions, loadPlayer } from './load.js';
 export { createPlayer, type MediaClock, type Player, type PlayerOptions } from './player.js';
+export { type PoseOptions, posesOf } from './poses.js';
+export { animateAvatar, type Clip } from './puppets/animate.js';
+export { type Avatar, type AvatarOptions, openAvatar } from './puppets/avatar.js';
 export { type ReadOptions, readTrack } from './read.js';
-export type { Cue, Curve, Edit, HeldCues, ShapeSet, Span, Track } from './track.js';
+export type { Cue, Curve, Edit, EmotionCue, HeldCues, ShapeSet, Span, Track } from './track.js';
 export { writeTrack } from './write.js';

@@ -1,6 +1,7 @@
 import type { Style } from '../blend/options.js';
 import type { Articulator } from '../core/articulators.js';
 import { optionError } from '../core/errors.js';
+import type { Emotion } from '../core/face-pose.js';
 import type { TimedWord } from '../core/pose.js';
 import type { Seconds } from '../core/units.js';
 import type { Viseme } from '../core/visemes.js';
@@ -38,6 +39,12 @@ export interface Edit extends Span {
   readonly viseme: Viseme;
 }
 
+/** From `start` on, the face shows this emotion. */
+export interface EmotionCue {
+  readonly start: Seconds;
+  readonly emotion: Emotion | 'neutral';
+}
+
 /** The mouth through one line of speech. Plain data: it survives `postMessage`, and nothing here changes it. */
 export interface Track {
   /** In seconds. */
@@ -55,6 +62,8 @@ export interface Track {
   /** A track read from a cue file has these in place of curves. */
   readonly held?: HeldCues | undefined;
   readonly words: readonly TimedWord[];
+  /** From tags in the transcript, in order. They show when the track is performed. */
+  readonly emotions?: readonly EmotionCue[] | undefined;
   /** In order and never overlapping. They lie on top of the rest, so a rebake can keep them. */
   readonly edits: readonly Edit[];
   /** The name of the sound file, for formats that record it. */

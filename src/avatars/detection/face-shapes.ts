@@ -41,11 +41,11 @@ const UNSIDED: Record<string, string[]> = {
 };
 
 const WHOLE_FACE: Record<Emotion, string[]> = {
-  happy: ['joy', 'Fcl_ALL_Joy'],
-  sad: ['sorrow', 'Fcl_ALL_Sorrow'],
-  angry: ['Fcl_ALL_Angry'],
-  surprised: ['Fcl_ALL_Surprised'],
-  relaxed: ['fun', 'Fcl_ALL_Fun'],
+  happy: ['joy', 'Fcl_ALL_Joy', 'にこり'],
+  sad: ['sorrow', 'Fcl_ALL_Sorrow', '困る'],
+  angry: ['Fcl_ALL_Angry', '怒り'],
+  surprised: ['Fcl_ALL_Surprised', 'びっくり'],
+  relaxed: ['fun', 'Fcl_ALL_Fun', 'なごみ'],
 };
 
 const onSide = (patterns: readonly string[], side: string) =>

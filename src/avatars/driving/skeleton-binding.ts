@@ -7,14 +7,14 @@ import { Joint, type NodeAccess } from './joint.js';
 /** Radians that the jaw bone drops when its channel is 1. */
 const FULL_JAW = 0.3;
 
-export function jawBonePart<N extends { name: string }>(
+export function jawBonePart<N extends { name?: string }>(
   skeleton: Skeleton<N>,
   access: NodeAccess<N>,
 ): LivePart | undefined {
   if (!skeleton.jaw) return undefined;
   const joint = new Joint(skeleton.jaw, skeleton, access);
   return {
-    ...jawPart(skeleton.jaw.name),
+    ...jawPart(skeleton.jaw.name ?? 'jaw'),
     control: () => ({
       read(value) {
         value[0] = joint.angles[1] / -FULL_JAW;

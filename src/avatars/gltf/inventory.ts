@@ -1,4 +1,4 @@
-import { findBones } from '../detection/bones.js';
+import { findBones, type Skeleton } from '../detection/bones.js';
 import type { Part } from '../detection/detect.js';
 import { footprintOf, joinFootprints, scaleFootprint } from '../detection/flaws.js';
 import { type Expression, type Inventory, jawPart } from '../detection/plan.js';
@@ -25,7 +25,25 @@ function morphFootprint(gltf: Json, mesh: Json, target: number): string | undefi
   return joinFootprints(footprints);
 }
 
-function meshPart(gltf: Json, mesh: Json, index: number): Part {
+/** A morph target that a control moves, and how far. */
+export interface MorphBind {
+  readonly mesh: number;
+  readonly target: number;
+  readonly weight: number;
+}
+
+export interface FilePart extends Part {
+  /** Empty for an expression that only changes materials. The jaw bone has none. */
+  morphsOf?(index: number): MorphBind[];
+}
+
+export interface FileInventory extends Inventory<FilePart> {
+  readonly kind: 'glTF' | 'VRM 0.x' | 'VRM 1.0';
+  /** Nodes of the file's JSON. */
+  readonly skeleton: Skeleton<object>;
+}
+
+function meshPart(gltf: Json, mesh: Json, index: number): FilePart {
   const [primitive] = list(mesh?.primitives);
   const count = list(primitive?.targets).length;
   const names = [mesh?.extras?.targetNames, primitive?.extras?.targetNames].map(list).find((l) => l.length === count);
@@ -33,12 +51,15 @@ function meshPart(gltf: Json, mesh: Json, index: number): Part {
     name: text(mesh?.name, `mesh ${index}`),
     names: Array.from({ length: count }, (_, target) => text(names?.[target], String(target))),
     footprint: (target) => morphFootprint(gltf, mesh, target),
+    morphsOf: (target) => [{ mesh: index, target, weight: 1 }],
   };
 }
 
 /** VRM 0.x binds a mesh, and 1.0 a node. A bind with neither changes a material, which cannot be measured. */
+const meshOf = (gltf: Json, bind: Json) => Number(bind?.mesh ?? list(gltf?.nodes)[Number(bind?.node)]?.mesh);
+
 function bindFootprint(gltf: Json, bind: Json): string | undefined {
-  const mesh = list(gltf?.meshes)[Number(bind?.mesh ?? list(gltf?.nodes)[Number(bind?.node)]?.mesh)];
+  const mesh = list(gltf?.meshes)[meshOf(gltf, bind)];
   return mesh && scaleFootprint(morphFootprint(gltf, mesh, Number(bind?.index)), Number(bind?.weight));
 }
 
@@ -60,7 +81,7 @@ function expressionsOf(vrm0: Json, vrm1: Json): (Expression & { name: string; bi
 }
 
 /** What a binding would find on a glTF or VRM file, from its JSON alone. */
-export function readInventory(gltf: Json): Inventory<Part> & { kind: string } {
+export function readInventory(gltf: Json): FileInventory {
   const { VRM: vrm0, VRMC_vrm: vrm1 } = gltf?.extensions ?? {};
   const nodes = list(gltf?.nodes);
   const meshes = list(gltf?.meshes)
@@ -70,12 +91,20 @@ export function readInventory(gltf: Json): Inventory<Part> & { kind: string } {
 
   if (!vrm0 && !vrm1) {
     const joints = new Set(list(gltf?.skins).flatMap((skin) => list(skin?.joints).map((at) => nodes[Number(at)])));
-    const { head, jaw, leftEye, rightEye } = findBones(
+    const skeleton = findBones(
       nodes,
       (node) => text(node?.name),
       (node) => joints.has(node),
     );
-    return { kind: 'glTF', meshes, jaw: jawOf(jaw), hasHead: Boolean(head), hasEyes: Boolean(leftEye && rightEye) };
+    const { head, jaw, leftEye, rightEye } = skeleton;
+    return {
+      kind: 'glTF',
+      skeleton: skeleton as Skeleton<object>,
+      meshes,
+      jaw: jawOf(jaw),
+      hasHead: Boolean(head),
+      hasEyes: Boolean(leftEye && rightEye),
+    };
   }
 
   const bone = (name: string) => {
@@ -86,13 +115,25 @@ export function readInventory(gltf: Json): Inventory<Part> & { kind: string } {
   const details = expressionsOf(vrm0, vrm1);
   const names = details.map(({ name }) => name);
   const footprint = (index: number) => joinFootprints(details[index].binds.map((bind) => bindFootprint(gltf, bind)));
-  const expressions = { name: 'expressions', names, details, footprint };
+  const morphsOf = (index: number) =>
+    details[index].binds
+      .map((bind) => ({
+        mesh: meshOf(gltf, bind),
+        target: Number(bind?.index),
+        weight: Number(bind?.weight) / (vrm1 ? 1 : 100),
+      }))
+      .filter(({ mesh, target, weight }) => mesh >= 0 && target >= 0 && weight > 0);
+  const expressions = { name: 'expressions', names, details, footprint, morphsOf };
+  const [head, jaw, leftEye, rightEye, left, right] = 'head jaw leftEye rightEye leftUpperArm rightUpperArm'
+    .split(' ')
+    .map(bone);
   return {
     kind: vrm1 ? 'VRM 1.0' : 'VRM 0.x',
     meshes,
     expressions,
-    jaw: jawOf(bone('jaw')),
-    hasHead: Boolean(bone('head')),
-    hasEyes: Boolean(vrm1?.lookAt ?? vrm0?.firstPerson) && (Boolean(bone('leftEye')) || names.includes('lookLeft')),
+    skeleton: { head, jaw, leftEye, rightEye, sides: left && right && [left, right] },
+    jaw: jawOf(jaw),
+    hasHead: Boolean(head),
+    hasEyes: Boolean(vrm1?.lookAt ?? vrm0?.firstPerson) && (Boolean(leftEye) || names.includes('lookLeft')),
   };
 }

@@ -7,6 +7,7 @@ import { Joint } from '../driving/joint.js';
 import { jawBonePart } from '../driving/skeleton-binding.js';
 import { descendants, hasMorphs, type MorphMesh, meshPart, type ThreeObject, threeAccess } from '../three/scene.js';
 import { VrmControls, type VrmExpressionManager } from './expressions.js';
+import { LOOK_GAIN } from './look.js';
 
 export type { Binding, BindOptions, RigReport } from '../../rigs/binding.js';
 
@@ -33,8 +34,7 @@ interface Vrm {
 
 const COMBINED = 'If you call VRMUtils.combineMorphs, leave it out: it drops the morphs that no expression uses.';
 
-/** lookAt takes degrees to the thing looked at, and a typical model turns its eyes by a small part of that. */
-const LOOK_DEGREES = (4 * 180) / Math.PI;
+const LOOK_DEGREES = (LOOK_GAIN * 180) / Math.PI;
 
 class Look implements Turnable {
   readonly angles = new Float64Array(3);

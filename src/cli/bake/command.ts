@@ -1,6 +1,7 @@
 import { STANDARD_STREAM } from '../files.js';
 import type { CommandDefinition } from '../flags.js';
 import { Receipts } from '../receipts.js';
+import { bakeOntoAvatar } from './gather.js';
 import { failure } from './job.js';
 import { planJobs } from './plan.js';
 import { runJobs } from './pool.js';
@@ -17,15 +18,19 @@ async function bake(request: BakeRequest, receipts: Receipts): Promise<number> {
     jobs.length + problems.length,
     printsResult ? process.stderr : process.stdout,
   );
+  for (const note of request.notes) report.note(note);
   for (const { name, error } of problems) report.finished(name, undefined, failure(error));
 
-  await runJobs(jobs, request.settings, request.threads, {
-    progress: (job, share) => report.progress(job.name, share),
-    finished(job, outcome) {
-      if (outcome.status === 'baked') receipts.add(job.output, outcome.receipt);
-      report.finished(job.name, job.output, outcome);
-    },
-  });
+  if (request.avatar && request.settings.gathers && jobs.length > 0)
+    await bakeOntoAvatar(request.avatar.avatar, jobs, request, receipts, report);
+  else
+    await runJobs(jobs, request.settings, request.threads, {
+      progress: (job, share) => report.progress(job.name, share),
+      finished(job, outcome) {
+        if (outcome.status === 'baked') receipts.add(job.output, outcome.receipt);
+        report.finished(job.name, job.output, outcome);
+      },
+    });
   report.end();
   return report.counts.failed ? 1 : 0;
 }

@@ -10,9 +10,11 @@ import { decodeText, MAX_TEXT_BYTES } from '../../io/text.js';
 import type { WriteOptions } from '../../tracks/format.js';
 import { FORMATS, type FormatName } from '../../tracks/format-table.js';
 import { csvHeader, csvRow } from '../../tracks/formats/csv-rows.js';
-import { DEFAULT_TOLERANCE } from '../../tracks/track.js';
+import { animateAvatar } from '../../tracks/puppets/animate.js';
+import { DEFAULT_TOLERANCE, type Track } from '../../tracks/track.js';
 import { writeTrack } from '../../tracks/write.js';
-import { readInput } from '../files.js';
+import { type AvatarFile, type AvatarSource, openAvatarFile } from '../avatar-file.js';
+import { checkSize, readInput } from '../files.js';
 import { headOf, holdsTimings, openRecording, openTranscript } from '../input-files.js';
 import { isInPlace, MAX_TRACK_BYTES } from '../outputs.js';
 import type { Receipt, Warning } from '../receipts.js';
@@ -36,6 +38,9 @@ export interface BakeSettings {
   readonly format: FormatName;
   readonly blend: BlendOptions;
   readonly writing: WriteOptions;
+  readonly avatar: AvatarSource | undefined;
+  /** Whether jobs hand their tracks back, to go onto one avatar together. */
+  readonly gathers: boolean;
   readonly live: boolean;
   readonly language: string | undefined;
   readonly encoding: string | undefined;
@@ -54,12 +59,19 @@ export interface Job {
   readonly path: string;
   readonly transcript?: string | undefined;
   readonly timings?: string | undefined;
+  /** The name of its animation. */
+  readonly clip: string;
   readonly output: string;
   readonly earlier?: Receipt | undefined;
 }
 
 export type Outcome =
-  | { readonly status: 'baked' | 'skipped'; readonly receipt: Receipt; readonly warnings: readonly Warning[] }
+  | {
+      readonly status: 'baked' | 'skipped';
+      readonly receipt: Receipt;
+      readonly warnings: readonly Warning[];
+      readonly track?: Track;
+    }
   | { readonly status: 'failed'; readonly code: string; readonly message: string };
 
 const EMPTY_TRANSCRIPT: Warning = {
@@ -114,17 +126,36 @@ async function writeFrames(target: Target, options: RenderOptions): Promise<Bake
   return { ...seal, duration: baked.duration, warnings: baked.warnings };
 }
 
-async function writeThinned(job: Job, target: Target, settings: BakeSettings, options: RenderOptions): Promise<Baked> {
-  const { format, writing } = settings;
-  const wav = format === 'valve' ? await readInput(job.path, MAX_TRACK_BYTES) : undefined;
+/** A format that maps curves onto a rig thins them again, so the two steps share the tolerance. */
+export function writingOf({ format, writing }: BakeSettings): WriteOptions {
+  const thins = FORMATS[format].options.includes('tolerance');
+  return { ...writing, tolerance: thins ? ((writing.tolerance ?? DEFAULT_TOLERANCE) * 2) / 3 : undefined };
+}
+
+function bakeTrack(job: Job, settings: BakeSettings, options: RenderOptions) {
   const audioName = options.recording && job.path === job.name ? basename(job.name) : undefined;
-  // A format that maps curves onto a rig thins them again, so the two steps share the tolerance.
-  const tolerance = writing.tolerance ?? DEFAULT_TOLERANCE;
-  const secondTolerance = FORMATS[format].options.includes('tolerance') ? (tolerance * 2) / 3 : undefined;
-  const result = await renderTrack({ ...options, tolerance: tolerance - (secondTolerance ?? 0) }, audioName);
+  const tolerance = (settings.writing.tolerance ?? DEFAULT_TOLERANCE) - (writingOf(settings).tolerance ?? 0);
+  return renderTrack({ ...options, tolerance }, audioName);
+}
+
+const avatars = new WeakMap<AvatarSource, Promise<AvatarFile>>();
+
+async function fileOf(track: Track, job: Job, settings: BakeSettings): Promise<Uint8Array> {
+  const { format, avatar: source } = settings;
+  if (source && !avatars.has(source)) avatars.set(source, openAvatarFile(source));
+  const avatar = source && (await avatars.get(source))?.avatar;
+  if (avatar && format === 'gltf') return animateAvatar(avatar, [{ name: job.clip, track }], writingOf(settings));
+  const wav = format === 'valve' ? await readInput(job.path, MAX_TRACK_BYTES) : undefined;
+  return writeTrack(track, format, { ...writingOf(settings), avatar, wav });
+}
+
+async function writeThinned(job: Job, target: Target, settings: BakeSettings, options: RenderOptions): Promise<Baked> {
+  const { format } = settings;
+  if (format === 'valve') checkSize(job.path, (await stat(job.path)).size, MAX_TRACK_BYTES);
+  const result = await bakeTrack(job, settings, options);
   // Read last, so that edits saved during a long bake are kept too.
   const track = await withEarlierEdits(result.track, target);
-  const seal = await writeTarget(target, writeTrack(track, format, { ...writing, tolerance: secondTolerance, wav }));
+  const seal = await writeTarget(target, await fileOf(track, job, settings));
   const warnings: Warning[] = [...result.warnings];
   if ((format === 'words' || format === 'vtt') && !track.words.length) {
     warnings.push({
@@ -138,7 +169,9 @@ async function writeThinned(job: Job, target: Target, settings: BakeSettings, op
 const sourcesOf = (job: Job) => [job.path, job.transcript, job.timings];
 
 export async function hashInputs(job: Job, { fingerprint }: BakeSettings): Promise<string> {
-  return hashOf([fingerprint, basename(job.name), ...(await Promise.all(sourcesOf(job).map(hashFile)))].join());
+  return hashOf(
+    [fingerprint, basename(job.name), job.clip, ...(await Promise.all(sourcesOf(job).map(hashFile)))].join(),
+  );
 }
 
 async function stampOf(job: Job): Promise<string> {
@@ -160,14 +193,20 @@ export async function runJob(job: Job, settings: BakeSettings, onProgress: (shar
     const { format, writing, overwrite, force } = settings;
     const { output, earlier } = job;
     const options = { ...(await loadSources(job, settings)), onProgress };
+    if (settings.gathers) {
+      const { track, warnings } = await bakeTrack(job, settings, options);
+      const receipt = { inputHash: '', outputHash: '', duration: track.duration, warnings };
+      return { status: 'baked', receipt, warnings, track };
+    }
     const target = { output, earlier, overwrite, carriesEdits: format === 'json' };
     const unchanged = earlier && !force && earlier.inputHash === (await hashInputs(job, settings));
     const skipped = unchanged && (await skipUnchanged(target, earlier));
     if (skipped) return skipped;
 
     const stampBefore = await stampOf(job);
-    const { fps = 100, rig } = writing;
-    const exact = format === 'csv' && rig === undefined && fps >= LEAST_EXACT_FPS;
+    const { fps = 100, rig, tuning, perform } = writing;
+    const exact =
+      format === 'csv' && (rig ?? tuning ?? perform ?? settings.avatar) === undefined && fps >= LEAST_EXACT_FPS;
     const baked = await (exact
       ? writeFrames(target, { ...options, fps })
       : writeThinned(job, target, settings, options));

@@ -1,5 +1,5 @@
 import { optionError } from '../../core/errors.js';
-import { findConflicts, outputPath } from '../outputs.js';
+import { checkClipNames, clipName, findConflicts, outputPath } from '../outputs.js';
 import type { Receipts } from '../receipts.js';
 import { InputFinder, isAudio, type Problem } from './inputs.js';
 import type { Job } from './job.js';
@@ -18,7 +18,7 @@ export async function planJobs(
   if (inputs.length > 1 && (settings.text ?? flags.timings) !== undefined) {
     throw optionError('--text and --timings go with one input. For several, put a file of the same name beside each.');
   }
-  if (inputs.length > 1 && destination.file !== undefined)
+  if (inputs.length > 1 && destination.file !== undefined && !settings.gathers)
     throw optionError('With several inputs, --out must be a folder.');
 
   const plans = inputs.map(({ name, path, stem }) => {
@@ -28,22 +28,42 @@ export async function planJobs(
       output: outputPath(path === name ? path : undefined, stem, settings.format, destination),
     };
   });
-  const flagFiles = [flags.text, flags.timings, flags.rig, flags.mapping, flags.model];
-  const conflicts = await findConflicts(plans, {
+  const flagFiles = [
+    flags.text,
+    flags.timings,
+    flags.rig,
+    flags.mapping,
+    flags.tuning,
+    flags.model,
+    ...(request.avatar?.paths ?? []),
+  ];
+  if (settings.gathers) checkClipNames(inputs);
+  const conflicts = await findConflicts(settings.gathers ? plans.slice(0, 1) : plans, {
     sources: [...inputs.flatMap((input) => [input.path, input.transcript, input.timings]), ...flagFiles],
     overwrite: settings.overwrite,
     // Audio that no bake wrote may be someone's recording.
     isPrecious: async (output) => !(await receipts.find(output)) && isAudio(output),
   });
 
+  if (settings.gathers && conflicts[0]) throw conflicts[0];
+
   const jobs: Job[] = [];
   const problems = [...finder.problems];
-  for (const [i, { name, path, ...beside }] of inputs.entries()) {
+  for (const [i, { name, path, stem, ...beside }] of inputs.entries()) {
     const { output } = plans[i];
     const transcript = settings.text === undefined ? beside.transcript : undefined;
     const earlier = await receipts.find(output);
     if (conflicts[i]) problems.push({ name, error: conflicts[i] });
-    else jobs.push({ name, path, output, transcript, timings: flags.timings ?? beside.timings, earlier });
+    else
+      jobs.push({
+        name,
+        path,
+        clip: clipName(stem),
+        output,
+        transcript,
+        timings: flags.timings ?? beside.timings,
+        earlier,
+      });
   }
   return { jobs, problems };
 }

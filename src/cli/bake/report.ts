@@ -21,6 +21,12 @@ export class BakeReport {
     this.#emit({ type: 'start', version: 1, files });
   }
 
+  /** A warning that is about no single line. */
+  note(message: string): void {
+    this.#emit({ type: 'warning', message });
+    this.#say(`lipstream: warning: ${message}`);
+  }
+
   progress(name: string, share: number): void {
     this.#running.set(name, share);
     this.#showProgress();

@@ -8,14 +8,21 @@ import { type BlendOptions, resolveBlend } from '../../blend/options.js';
 import { checkRange } from '../../core/checks.js';
 import { optionError } from '../../core/errors.js';
 import { checkEncoding } from '../../io/text.js';
-import { createTrackBuilder } from '../../tracks/builder.js';
-import { formatOfFileName } from '../../tracks/format-table.js';
-import { writeTrack } from '../../tracks/write.js';
+import type { AvatarFile } from '../avatar-file.js';
 import { readFileAs, STANDARD_STREAM, statOf } from '../files.js';
 import { numberOption } from '../flags.js';
 import { openTranscript } from '../input-files.js';
 import { codeFingerprint } from '../installation.js';
-import { addOutputOptions, chooseFormat, type OutputFlags, readWriting } from '../output-options.js';
+import {
+  addOutputOptions,
+  chooseFormat,
+  formatOfAvatar,
+  formatOfOutput,
+  type OutputFlags,
+  readAvatar,
+  readWriting,
+  tryWriting,
+} from '../output-options.js';
 import type { Destination } from '../outputs.js';
 import type { BakeSettings } from './job.js';
 
@@ -58,6 +65,9 @@ export interface BakeRequest {
   readonly flags: BakeFlags;
   readonly destination: Destination;
   readonly threads: number;
+  readonly avatar: AvatarFile | undefined;
+  /** Warnings about the whole run. */
+  readonly notes: readonly string[];
   readonly settings: BakeSettings;
 }
 
@@ -79,27 +89,36 @@ export async function readRequest(paths: string[], flags: BakeFlags): Promise<Ba
   if (language !== undefined) isEnglish(language);
 
   const existing = out === undefined ? undefined : await statOf(out);
-  const formatByName = out === undefined || existing?.isDirectory() ? undefined : formatOfFileName(out);
+  const formatByName = out === undefined || existing?.isDirectory() ? undefined : formatOfOutput(out, flags);
   const namesFile = existing ? !existing.isDirectory() : formatByName !== undefined || extname(out ?? '') === '.txt';
   const writing = await readWriting(flags);
-  const format = chooseFormat(flags.format ?? formatByName ?? 'json', writing);
-  // A dry run finds a bad value once, before any work, and not once for each file.
-  const empty = createTrackBuilder({ tolerance }).finish();
-  if (format !== 'valve') writeTrack(empty, format, writing);
+  const avatar = await readAvatar(flags);
+  const format = chooseFormat(flags.format ?? formatByName ?? formatOfAvatar(avatar) ?? 'json', { ...writing, avatar });
+  if (tolerance !== undefined) checkRange('tolerance', tolerance, 0, 0.5);
+  const notes = await tryWriting(format, writing, avatar);
+  if (format === 'gltf' && !avatar)
+    notes.push('Without --avatar, the .glb holds a stand-in mesh and moves no character.');
+  const toFile = out === STANDARD_STREAM || namesFile;
+  if (avatar && /\.gltf$/i.test(out ?? ''))
+    throw optionError('The avatar is written as one binary file. End --out in .glb.');
 
   const blend = resolveBlend({ ...flags, gains: { jaw: flags.jaw, lips: flags.lips }, lagMs: flags.lag });
   const text = await readText(flags);
   const shaping = { format, blend, live, language, encoding, writing: { ...writing, tolerance }, text };
   const checkModel = (bytes: Uint8Array) => parseModel(new Uint8Array(bytes)) && bytes;
   const model = flags.model === undefined ? undefined : await readFileAs(flags.model, MAX_MODEL_BYTES, checkModel);
-  const hash = createHash('sha256').update(JSON.stringify([await codeFingerprint(), shaping]));
+  const hash = createHash('sha256').update(JSON.stringify([await codeFingerprint(), shaping, avatar?.hash]));
   return {
     paths,
     flags,
-    destination: out === STANDARD_STREAM || namesFile ? { file: out } : { folder: out },
+    avatar,
+    notes,
+    destination: toFile ? { file: out } : { folder: out },
     threads: Math.floor(checkRange('--jobs', flags.jobs ?? availableParallelism(), 1, 1024)),
     settings: {
       ...shaping,
+      avatar: avatar && { path: avatar.paths[0], decompress: flags.decompress },
+      gathers: toFile && format === 'gltf' && avatar !== undefined,
       model,
       overwrite,
       force: flags.force ?? false,

@@ -2,8 +2,11 @@ import { fileError, LipSyncError, quote } from '../../core/errors.js';
 import type { Seconds } from '../../core/units.js';
 import { VISEME_COUNT, type Viseme } from '../../core/visemes.js';
 import { contentLines, toNumber } from '../../io/lines.js';
+import { layersOf } from '../actor.js';
 import { Fit, type ReadContext, type TrackFormat } from '../format.js';
 import { type CurveOptions, framesOf } from '../frames.js';
+import { choosePuppet } from '../puppets/choose.js';
+import { joinPuppets, turnPuppet } from '../puppets/puppet.js';
 import { thinCurve } from '../thin.js';
 import type { Track } from '../track.js';
 import { csvHeader, csvRow } from './csv-rows.js';
@@ -20,12 +23,14 @@ const TIME = /^(?:time|t|seconds)(?:[ _]?[([]?(s|sec|seconds|ms)[)\]]?)?$/i;
 const CUE_COLUMN = /^(shape|value|cue|mouth|viseme|phoneme|letter)$/i;
 
 function writeCsv(track: Track, options: CurveOptions): string {
-  const { fps, channels, count, at } = framesOf(track, options);
+  const layers = layersOf(options.perform);
+  const puppet = joinPuppets([choosePuppet('table', options), turnPuppet('head', layers), turnPuppet('gaze', layers)]);
+  const { fps, count, at } = framesOf(track, puppet, options);
   if (count > MAX_ROWS) {
     throw new LipSyncError('limit-exceeded', `A CSV file may have ${MAX_ROWS} rows, not ${count}. Lower fps.`);
   }
   const rows = Array.from({ length: count }, (_, frame) => csvRow(frame / fps, at(frame)));
-  return csvHeader(channels) + rows.join('');
+  return csvHeader(puppet.channels) + rows.join('');
 }
 
 /** Quotes only protect a decimal comma here: no name or number holds a quote or a line end. */
@@ -135,7 +140,7 @@ export const csv: TrackFormat = {
   label: 'CSV, a row per frame',
   suffix: '.csv',
   mimeType: 'text/csv',
-  options: ['rig', 'style', 'fps'],
+  options: ['rig', 'style', 'fps', 'tuning', 'avatar', 'perform'],
   fit: ({ text }, named) => (looksLikeCsv(text) ? Fit.header : named ? Fit.lastResort : Fit.none),
   read: ({ text, context }) => readCsv(text, context),
   write: writeCsv,

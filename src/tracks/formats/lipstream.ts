@@ -5,6 +5,7 @@ import { quote } from '../../core/errors.js';
 import type { TimedWord } from '../../core/pose.js';
 import type { Seconds } from '../../core/units.js';
 import { VISEMES, type Viseme, visemeNamed } from '../../core/visemes.js';
+import { EMOTION_NAMES } from '../../face/emotions.js';
 import type { JsonNode } from '../../io/json-node.js';
 import { toNumber } from '../../io/lines.js';
 import type { TrackFormat } from '../format.js';
@@ -14,6 +15,7 @@ import { thinCurve } from '../thin.js';
 import {
   type Curve,
   type Edit,
+  type EmotionCue,
   finishTrack,
   type HeldCues,
   ownMouthCurves,
@@ -73,7 +75,7 @@ function writeLipstream(track: Track, { tolerance, style = track.style }: CurveO
     });
     return block('{', lines, '}');
   };
-  const { held, speech, level } = track;
+  const { held, speech, level, emotions } = track;
   // Articulators that were made in another style are left out, and whoever plays the file makes them anew.
   const mouth = (style ?? 'natural') === (track.style ?? 'natural') ? ownMouthCurves(track) : undefined;
   const fields = {
@@ -83,6 +85,13 @@ function writeLipstream(track: Track, { tolerance, style = track.style }: CurveO
     duration: toThousandth(track.duration),
     edits: spanList(track.edits),
     words: spanList(track.words),
+    emotions:
+      emotions &&
+      block(
+        '[',
+        emotions.map((cue) => JSON.stringify(cue)),
+        ']',
+      ),
     speech: speech && spanList(speech),
     shapes: held && `"${held.set}"`,
     openEnded: held?.openEnded || undefined,
@@ -165,6 +174,13 @@ function readMouth(mouth: JsonNode, tick: number): Track['mouth'] {
   return Object.fromEntries(curves);
 }
 
+function readEmotions(list: JsonNode): EmotionCue[] {
+  return Array.from(list.items(), (node) => ({
+    start: readTime(node.get('start').value, node),
+    emotion: oneOf(node.get('emotion').text(), EMOTION_NAMES, 'emotion', node),
+  })).sort((a, b) => a.start - b.start);
+}
+
 function readLipstream(root: JsonNode): Track {
   root.versionOf(FORMAT, 1);
   if (!root.get('duration').present) root.get('duration').refuse('a number of seconds');
@@ -187,6 +203,7 @@ function readLipstream(root: JsonNode): Track {
     speech: root.optional('speech', readSpeech),
     held: root.optional('cues', () => readHeld(root, duration)),
     words,
+    emotions: root.optional('emotions', readEmotions),
     edits: readEdits(root.get('edits')),
     audio: root.optional('audio', (node) => node.text()),
   });

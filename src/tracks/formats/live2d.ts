@@ -1,12 +1,13 @@
-import { CURVE_OPTIONS, type TrackFormat } from '../format.js';
+import { PERFORMANCE_OPTIONS, type TrackFormat } from '../format.js';
 import { type CurveOptions, toChannelCurves } from '../frames.js';
+import { choosePuppet } from '../puppets/choose.js';
 import type { Track } from '../track.js';
 import { fourDecimals } from './csv-rows.js';
 
 const LINEAR = 0;
 
 function writeLive2d(track: Track, options: CurveOptions): string {
-  const curves = toChannelCurves(track, { ...options, rig: options.rig ?? 'live2d' });
+  const curves = toChannelCurves(track, choosePuppet('live2d', options), options);
   const points = curves.reduce((sum, { times }) => sum + times.length, 0);
   const motion = {
     Version: 3,
@@ -37,6 +38,6 @@ export const live2dMotion: TrackFormat = {
   label: 'Live2D motion',
   suffix: '.motion3.json',
   mimeType: 'application/json',
-  options: CURVE_OPTIONS,
+  options: PERFORMANCE_OPTIONS,
   write: writeLive2d,
 };

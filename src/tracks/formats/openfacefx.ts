@@ -3,6 +3,7 @@ import { VISEMES, type Viseme } from '../../core/visemes.js';
 import type { JsonNode } from '../../io/json-node.js';
 import { CURVE_OPTIONS, type ReadContext, type TrackFormat } from '../format.js';
 import { type CurveOptions, type NamedCurve, toChannelCurves } from '../frames.js';
+import { choosePuppet } from '../puppets/choose.js';
 import type { Track } from '../track.js';
 import { fourDecimals } from './csv-rows.js';
 import { chooseShapes, KeyList, readChannelName, readTime, trackOfCurves } from './reading.js';
@@ -14,9 +15,13 @@ function ownCurves({ curves }: Track): NamedCurve[] {
 }
 
 function writeOpenFaceFx(track: Track, options: CurveOptions): string {
-  const { rig, fps, tolerance } = options;
-  const asIs = !track.held && track.edits.length === 0 && [rig, fps, tolerance].every((option) => option === undefined);
-  const curves = asIs ? ownCurves(track) : toChannelCurves(track, options);
+  const { rig, fps, tolerance, tuning, avatar } = options;
+  const still = { ...options, perform: false };
+  const asIs =
+    !track.held &&
+    track.edits.length === 0 &&
+    [rig, fps, tolerance, tuning, avatar].every((option) => option === undefined);
+  const curves = asIs ? ownCurves(track) : toChannelCurves(track, choosePuppet('table', still), still);
   const header = {
     format: FORMAT,
     version: 1,
