@@ -5,7 +5,7 @@ import { join, NO_BYTES, textOf } from '../io/bytes.js';
 import { refuse } from './chunks.js';
 import type { Codec, CodecOutput, OnOutput } from './codec.js';
 import type { OnAudio } from './samples.js';
-import { framesFollow, sniff } from './sniff.js';
+import { framesFollow, sniff, tagLength } from './sniff.js';
 
 const SLICE_BYTES = 8192;
 /** How far into a stream with no signature the first MP3 frame may be. */
@@ -24,7 +24,7 @@ const CODECS = {
 type CodecName = keyof typeof CODECS;
 
 /** Undefined while more bytes are needed. */
-function nameCodec(bytes: Uint8Array, ended: boolean): CodecName | undefined {
+function nameCodec(bytes: Uint8Array, ended: boolean, whole: boolean): CodecName | undefined {
   const content = sniff(bytes, ended, false);
   if (!content || content === 'MP3' || content === 'FLAC') return content;
   if (content === 'Ogg') {
@@ -41,7 +41,8 @@ function nameCodec(bytes: Uint8Array, ended: boolean): CodecName | undefined {
     if (found) return 'MP3';
     if (found === undefined && !ended) return undefined;
   }
-  return refuse('This is not WAV, FLAC, MP3 or Ogg audio. Convert it, or for raw samples set encoding and sampleRate.');
+  const orRaw = whole ? '' : ', or for raw samples set encoding and sampleRate';
+  return refuse(`This is not WAV, FLAC, MP3 or Ogg audio. Convert it${orRaw}.`);
 }
 
 /** Where WebAssembly is blocked the decoders do not fail: they never become ready. */
@@ -117,7 +118,7 @@ export class CompressedDecoder {
     let bytes = chunk;
     if (!this.#codec) {
       bytes = this.#head = this.#skipTags(join(this.#head, chunk));
-      this.#name = nameCodec(bytes, ended);
+      this.#name = nameCodec(bytes, ended, this.#whole);
       if (!this.#name) return;
       this.#codec = await this.#load(this.#name);
       this.#head = NO_BYTES;
@@ -132,8 +133,7 @@ export class CompressedDecoder {
       this.#tagBytesLeft -= skipped;
       bytes = bytes.subarray(skipped);
       if (sniff(bytes, false, false) !== 'ID3') return bytes;
-      const footer = bytes[5] & 16 ? 10 : 0;
-      this.#tagBytesLeft = 10 + footer + bytes.subarray(6, 10).reduce((size, byte) => size * 128 + byte);
+      this.#tagBytesLeft = tagLength(bytes);
     }
   }
 

@@ -7,6 +7,13 @@ const HEAD_BYTES = 80;
 /** Some taggers append an ID3v1 tag, which would cost the last frame. */
 const END_TAG_BYTES = 128;
 
+/** The CRC that ends each frame. Over any run of whole frames it comes to 0. */
+const CRC = Uint16Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte << 8;
+  for (let bit = 0; bit < 8; bit++) crc = (crc << 1) ^ (crc & 0x8000 ? 0x8005 : 0);
+  return crc;
+});
+
 /** FLAC, bare or in Ogg. */
 export async function createFlacCodec(onOutput: OnOutput): Promise<Codec> {
   const decoder = new FLACDecoder();
@@ -16,6 +23,12 @@ export async function createFlacCodec(onOutput: OnOutput): Promise<Codec> {
   let inMetadata = false;
   let toSkip = 0;
   let decoded = 0;
+  let crc = 0;
+
+  function decode(bytes: Uint8Array): Promise<CodecOutput> {
+    for (let i = 0; i < bytes.length; i++) crc = ((crc << 8) & 0xffff) ^ CRC[(crc >> 8) ^ bytes[i]];
+    return decoder.decode(bytes);
+  }
 
   function emit(output: CodecOutput): void {
     decoded += output.channelData[0]?.length ?? 0;
@@ -46,17 +59,18 @@ export async function createFlacCodec(onOutput: OnOutput): Promise<Codec> {
       }
       skipMetadata();
       if (held.length < END_TAG_BYTES + 4) return;
-      emit(await decoder.decode(held.subarray(0, -END_TAG_BYTES)));
+      emit(await decode(held.subarray(0, -END_TAG_BYTES)));
       held = held.subarray(-END_TAG_BYTES);
     },
     async end() {
       const tagged = held.length >= END_TAG_BYTES && textOf(held, held.length - END_TAG_BYTES, 3) === 'TAG';
       if (statedSamples === undefined || held.length < 4) return false;
-      emit(await decoder.decode(tagged ? held.subarray(0, -END_TAG_BYTES) : held));
+      emit(await decode(tagged ? held.subarray(0, -END_TAG_BYTES) : held));
       const rest = await decoder.flush();
       if (rest.errors.length) return false;
       emit(rest);
-      return decoded >= statedSamples;
+      // A file that was trimmed without encoding still states its old length, but its frames are whole.
+      return decoded >= statedSamples || (decoded > 0 && crc === 0);
     },
     free: () => decoder.free(),
   };

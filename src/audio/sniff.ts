@@ -63,9 +63,15 @@ export function framesFollow(
   return true;
 }
 
+/** The length of the ID3 tag at the start of these bytes. */
+export const tagLength = (bytes: Uint8Array): number =>
+  (bytes[5] & 16 ? 20 : 10) + bytes.subarray(6, 10).reduce((size, byte) => size * 128 + byte, 0);
+
 /** What a stream holds, by its first bytes; undefined while more are needed. */
 export function sniff(bytes: Uint8Array, ended: boolean, companded: boolean): Content | undefined {
   const head = textOf(bytes, 0, HEAD_BYTES);
+  // Only a whole file is looked into, as a tag can be of any length.
+  if (ended && SIGNATURES.ID3.test(head) && framesFollow(bytes, tagLength(bytes), true, aacFrameLength)) return 'AAC';
   for (const [name, signature] of Object.entries(SIGNATURES)) if (signature.test(head)) return name as Content;
   if (head.length < HEAD_BYTES && !ended) return undefined;
   // Half a wave of µ-law or A-law is all printable too, so there it takes words.

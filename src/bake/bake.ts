@@ -21,9 +21,9 @@ export async function renderTrack(
   return { track: emotions ? { ...track, emotions } : track, warnings };
 }
 
-function toTimings(timings: BakeOptions['timings']): Timings | undefined {
+function toTimings(timings: BakeOptions['timings'], speaker: string | undefined): Timings | undefined {
   if (timings === undefined) return undefined;
-  if (classOf(timings) !== 'Object') return readTimings(timings as FileData);
+  if (classOf(timings) !== 'Object') return readTimings(timings as FileData, undefined, { speaker });
   if (['phonemes', 'words', 'characters'].some((key) => key in (timings as object))) return timings as Timings;
   const message = "timings need phonemes, words or characters. Pass a service's messages as JSON text.";
   throw optionError(message);
@@ -35,7 +35,7 @@ export async function bake(options: BakeOptions): Promise<BakeResult> {
     throw optionError(`bake() takes an object, as in bake({ audio }), not ${classOf(options)}.`);
   }
   const { audio } = options;
-  const timings = toTimings(options.timings ?? undefined);
+  const timings = toTimings(options.timings ?? undefined, options.speaker);
   const recording = audio === undefined || audio === null ? undefined : await toRecording(audio);
   const name = classOf(audio) === 'File' ? (audio as File).name : undefined;
   return renderTrack({ ...options, recording, timings }, name);

@@ -134,7 +134,9 @@ export async function render(options: RenderOptions, onPose: (pose: Pose, time: 
     known = await align(untimed, recording, model, options);
     untimed = [];
   }
-  if (!recording && !known.spans.length) known = { ...known, spans: await spansOfWords(known.words) };
+  if (!recording && known.spans.every(({ viseme }) => viseme === SIL) && known.words.length) {
+    known = { ...known, spans: await spansOfWords(known.words) };
+  }
   if (!recording && !known.spans.length) {
     const message = 'The timings hold no known phoneme and no word in Latin letters. Bake them with their audio.';
     throw new LipSyncError('invalid-timing', message);

@@ -23,6 +23,8 @@ export interface BakeOptions extends BlendOptions {
   language?: string | undefined;
   /** Timed phonemes or words, or the contents of a file that `readTimings` reads. */
   timings?: Timings | string | ArrayBuffer | ArrayBufferView | undefined;
+  /** Whose lines to take from a timing file of a dialogue. */
+  speaker?: string | undefined;
   /** Show what listening would, with its lag, in place of what speaking would. Takes audio alone. */
   live?: boolean | undefined;
   /** How far a thinned curve may stray from its frames, 0 to 0.5. Default 0.015. */

@@ -8,7 +8,7 @@ import { type ReadOptions, readTrack } from '../tracks/read.js';
 import type { Track } from '../tracks/track.js';
 import { writeTrack } from '../tracks/write.js';
 import { readInput, STANDARD_STREAM, statOf } from './files.js';
-import { type CommandDefinition, numberOption } from './flags.js';
+import { type CommandDefinition, inCommandWords, numberOption } from './flags.js';
 import {
   addOutputOptions,
   chooseFormat,
@@ -31,7 +31,7 @@ import { Receipts } from './receipts.js';
 import { withEarlierEdits, writeTarget } from './replacing.js';
 import { Terminal } from './terminal.js';
 
-interface Flags extends OutputFlags, Pick<ReadOptions, 'duration' | 'shapes'> {
+interface Flags extends OutputFlags, Pick<ReadOptions, 'duration' | 'shapes' | 'speaker'> {
   wav?: string;
   from?: FormatName;
   fromFps?: number;
@@ -43,7 +43,7 @@ interface Job extends PlannedOutput {
   readonly wav: string | undefined;
 }
 
-const report = (message: string) => new Terminal().print(`lipstream: ${message}`);
+const report = (message: string) => new Terminal().print(`lipstream: ${inCommandWords(message)}`);
 
 function stemOf(path: string): string {
   const format = formatOfFileName(path);
@@ -73,8 +73,8 @@ async function load(path: string, { encoding }: Flags, options: ReadOptions = {}
 }
 
 async function loadLine({ name }: Job, format: FormatName, flags: Flags): Promise<Track> {
-  const { from, fromFps, duration, shapes } = flags;
-  let track = await load(name, flags, { format: from, fps: fromFps, duration, shapes });
+  const { from, fromFps, duration, shapes, speaker } = flags;
+  let track = await load(name, flags, { format: from, fps: fromFps, duration, shapes, speaker });
   if (flags.words !== undefined) track = { ...track, words: (await load(flags.words, flags)).words };
   const hasMouth = track.held !== undefined || Object.keys(track.curves).length > 0 || track.edits.length > 0;
   if (format === 'words' || format === 'vtt') {
@@ -164,6 +164,7 @@ export const define: CommandDefinition = (command) => {
     .addOption(numberOption('--from-fps <n>', 'The frame rate of a .dat input. Default 24'))
     .option('--shapes <set>', 'What shape names mean, such as "classic"')
     .addOption(numberOption('--duration <seconds>', 'The length of the audio, which ends the last cue'))
+    .option('--speaker <name>', 'Which voice of a Papagayo project to read')
     .option('--words <file>', 'Take the word times from this file')
     .option('--encoding <name>', 'The encoding of the inputs, such as shift_jis', checkEncoding);
   return () => Receipts.during((receipts) => convert(command.args, command.opts(), receipts));

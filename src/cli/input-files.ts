@@ -1,13 +1,14 @@
 import { createReadStream, createWriteStream, rmSync } from 'node:fs';
 import { mkdtemp, open, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setFlagsFromString } from 'node:v8';
 import { MAX_TRANSCRIPT_BYTES, readTranscript } from '../bake/read-transcript.js';
 import { type Recording, recordingOfFile } from '../bake/recording.js';
 import { timingKindOf } from '../bake/timings/read-timings.js';
 import { decodeCueFile } from '../io/text.js';
+import { needsFfmpeg, recordingByFfmpeg } from './ffmpeg.js';
 import { accessError, checkSize, readInput, STANDARD_STREAM, statOf } from './files.js';
 
 const MAX_AUDIO_BYTES = 2 ** 35;
@@ -49,7 +50,7 @@ export async function openRecording(path: string): Promise<Recording> {
   checkSize(path, size, MAX_AUDIO_BYTES);
   // On a long run V8 grows its young generation to 48 MB, which a stream of short-lived pieces has little use for.
   if (size > LONG_AUDIO_BYTES) setFlagsFromString('--semi-space-growth-factor=1');
-  return recordingOfFile(size, () => chunksOf(path));
+  return needsFfmpeg(path, await headOf(path)) ? recordingByFfmpeg(path) : recordingOfFile(size, () => chunksOf(path));
 }
 
 /** A path that can be read more than once. Standard input or a pipe is copied to a file that lasts until exit. */
@@ -76,4 +77,17 @@ export async function rereadable(path: string): Promise<string> {
 
 export async function openTranscript(path: string, encoding?: string): Promise<string> {
   return readTranscript(await readInput(path, MAX_TRANSCRIPT_BYTES), { name: path, encoding });
+}
+
+/** Whether `--text` was meant as a path, whether or not there is such a file. */
+async function looksLikePath(text: string): Promise<boolean> {
+  if (/\.(txt|srt|vtt|lab)$/i.test(text) || (await statOf(text))?.isDirectory() === false) return true;
+  if (/^(\.{0,2}|~|[a-z]:)[/\\][^/\s]/i.test(text) || /^[\w/\\.-]+\w\.[a-z]{2,4}$/.test(text)) return true;
+  return /^\S+[/\\]\S+$/.test(text) && (await statOf(dirname(text))) !== undefined;
+}
+
+/** `--text` is the words themselves, or a file of them. */
+export async function readTextFlag(text: string | undefined, encoding?: string): Promise<string | undefined> {
+  if (text === undefined) return undefined;
+  return text === STANDARD_STREAM || (await looksLikePath(text)) ? openTranscript(text, encoding) : text;
 }

@@ -52,6 +52,7 @@ export interface ReadContext {
   readonly fps: number;
   readonly duration: Seconds | undefined;
   readonly shapes: ShapeSet | undefined;
+  readonly speaker: string | undefined;
 }
 
 /** A file that is being read. Its text and its JSON are made once, when a format first asks for them. */

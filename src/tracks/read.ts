@@ -18,6 +18,8 @@ export interface ReadOptions {
   duration?: Seconds | undefined;
   /** What the names of shapes mean. Default: told by the names, though never as `'classic'`. */
   shapes?: ShapeSet | undefined;
+  /** Which voice of a Papagayo project to read, where it has several. */
+  speaker?: string | undefined;
 }
 
 const READABLE = FORMAT_NAMES.filter((format) => FORMATS[format].readable);
@@ -42,6 +44,7 @@ export function readTrack(data: FileData, options: ReadOptions = {}): Track {
   const format = options.format === undefined ? undefined : checkOneOf('format', options.format, READABLE);
   const file = new TrackFile(data, {
     name,
+    speaker: options.speaker,
     fps: checkRange('fps', options.fps ?? 24, 1, MAX_FPS),
     duration: duration === undefined ? undefined : checkRange('duration', duration, 0, MAX_DURATION),
     shapes: shapes === undefined ? undefined : checkOneOf('shapes', shapes, SHAPE_SETS),

@@ -7,6 +7,7 @@ import type { Alphabet, TimedPhoneme } from '../../phonemes/types.js';
 import { MESSAGE_READERS } from '../../phonemes/vendors/index.js';
 import { pollyTimings } from '../../phonemes/vendors/polly.js';
 import type { Fields, Timings } from '../../phonemes/vendors/timings.js';
+import { readWhisper } from './whisper.js';
 
 interface Message {
   readonly fields: Fields;
@@ -68,8 +69,10 @@ function readPolly(messages: readonly Message[], name: string): Timings {
 }
 
 /** Reads a speech service's saved messages, telling the service by their fields. */
-export function readMessages(text: string, name: string): Timings {
+export function readMessages(text: string, name: string, speaker?: string): Timings {
   const messages = parseMessages(text, name);
+  const recognised = messages.length === 1 && readWhisper(messages[0].fields, name, speaker);
+  if (recognised) return recognised;
   if (messages.some(({ fields }) => 'time' in fields && /^(viseme|word|sentence)$/i.test(String(fields.type)))) {
     return readPolly(messages, name);
   }

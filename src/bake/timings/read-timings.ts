@@ -1,6 +1,7 @@
 import { fileError, LipSyncError } from '../../core/errors.js';
 import { contentLines } from '../../io/lines.js';
 import { decodeCueFile, type FileData } from '../../io/text.js';
+import { arePhones, labelRateOf, phonemesOf, readLabels, spokenOf } from '../../phonemes/labels.js';
 import { parsePho } from '../../phonemes/pho.js';
 import { MESSAGE_READERS } from '../../phonemes/vendors/index.js';
 import type { Timings } from '../../phonemes/vendors/timings.js';
@@ -8,20 +9,25 @@ import { resolveTimings } from '../line-timings.js';
 import { readMessages } from './messages.js';
 import { readTextGrid } from './text-grid.js';
 
-const KINDS = `a TextGrid, a .pho file, Polly's marks, or saved JSON messages of ${Object.keys(MESSAGE_READERS).join(', ')}`;
+const KINDS = `a TextGrid, HTK labels, a .pho file, Whisper's JSON, Polly's marks, or saved JSON messages of ${Object.keys(MESSAGE_READERS).join(', ')}`;
 
 /** What kind of timing file starts with this decoded text, if any. */
-export function timingKindOf(text: string): 'TextGrid' | 'JSON' | 'pho' | undefined {
+export function timingKindOf(text: string): 'TextGrid' | 'JSON' | 'pho' | 'labels' | undefined {
   const first: string = contentLines(text).next().value?.text ?? '';
   if (/^(File type\s*=\s*)?"ooTextFile/i.test(first)) return 'TextGrid';
+  if (labelRateOf(text)) return 'labels';
   if (/^\S{1,8}\s+\d+(\.\d+)?(\s+[\d\s.,()]*)?(;.*)?$/.test(first.slice(0, 200))) return 'pho';
   return /^[[{]/.test(first) ? 'JSON' : undefined;
 }
 
-function parse(text: string, name: string): Timings {
+function parse(text: string, name: string, speaker: string | undefined): Timings {
   const kind = timingKindOf(text);
-  if (kind === 'TextGrid') return readTextGrid(text, name);
-  if (kind === 'JSON') return readMessages(text, name);
+  if (kind === 'TextGrid') return readTextGrid(text, name, speaker);
+  if (kind === 'JSON') return readMessages(text, name, speaker);
+  if (kind === 'labels') {
+    const labels = readLabels(text, name);
+    return arePhones(labels) ? phonemesOf(labels) : { words: spokenOf(labels) };
+  }
   if (kind === 'pho' || /\.pho$/i.test(name)) {
     return { alphabet: 'sampa', phonemes: parsePho(text.replace(/^[ \t]*(#|\/\/).*/gm, '')) };
   }
@@ -29,13 +35,17 @@ function parse(text: string, name: string): Timings {
 }
 
 /**
- * Reads timed phonemes and words from a Praat TextGrid, a `.pho` file or a speech service's saved messages,
- * told apart by content. `name` is for error messages.
+ * Reads timed phonemes and words from a Praat TextGrid, HTK labels, a `.pho` file, Whisper's JSON or a speech service's
+ * saved messages, told apart by content. `name` is for error messages, and `speaker` picks one voice of a dialogue.
  */
-export function readTimings(data: FileData, name = 'The timing file'): Timings {
+export function readTimings(
+  data: FileData,
+  name = 'The timing file',
+  { speaker }: { speaker?: string | undefined } = {},
+): Timings {
   const text = decodeCueFile(data, name);
   try {
-    const timings = parse(text, name);
+    const timings = parse(text, name, speaker);
     if (![timings.phonemes, timings.words, timings.characters].some((list) => list?.length)) {
       throw fileError(name, undefined, `it holds no timed phonemes or words. Give ${KINDS}.`);
     }

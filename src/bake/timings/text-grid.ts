@@ -1,18 +1,15 @@
 import { fileError, quote } from '../../core/errors.js';
 import type { TimedWord } from '../../core/pose.js';
 import { lineAt, toNumber } from '../../io/lines.js';
-import { ALPHABETS } from '../../phonemes/alphabets.js';
-import type { Alphabet, TimedPhoneme } from '../../phonemes/types.js';
+import { arePhones, phonemesOf, spokenOf } from '../../phonemes/labels.js';
+import { chooseSpeaker } from '../../phonemes/speakers.js';
 import type { Timings } from '../../phonemes/vendors/timings.js';
 
 /** Rounding in other tools' exports lets neighbours overlap by this much, in seconds. */
 const ROUNDING = 0.001;
-const MAX_PHONE_LENGTH = 64;
-const PAUSE = /^(|sil|sp|pau|<sil>|<eps>|<p:?>|<\/?s>|_+|#)$/i;
-/** Noise and unknown words, about which the file says nothing. */
-const UNKNOWN = /^(spn|<unk>|<nib>|<usb>)$/i;
 const PHONE_TIER = /phon|^mau|segment/i;
 const WORD_TIER = /word|^ort|wort|\bmots?\b|palabra/i;
+const OF_SPEECH = new RegExp(` - .*(${PHONE_TIER.source}|${WORD_TIER.source})`, 'i');
 
 interface Tier {
   readonly name: string;
@@ -97,35 +94,12 @@ function readTier(values: Values): Tier {
   return { name, intervals };
 }
 
-const spoken = ({ intervals }: Tier) => intervals.filter(({ text }) => !PAUSE.test(text) && !UNKNOWN.test(text));
-const isArpabet = (symbol: string) => ALPHABETS.arpabet(symbol, '', '') !== undefined;
-
-function guessAlphabet(symbols: readonly string[]): Alphabet {
-  const share = (test: (symbol: string) => boolean) => symbols.filter(test).length / symbols.length;
-  if (share((symbol) => /^(viseme_|PP$|FF$|DD$|kk$|SS$|nn$|RR$)/.test(symbol)) > 0.1) return 'oculus';
-  if (share((symbol) => /[^ -~]/.test(symbol)) > 0.02) return 'ipa';
-  // Single consonants are spelt alike everywhere, so the vowels decide.
-  const arpabetVowels = share((symbol) => /^[aeiou][a-z]/i.test(symbol) && isArpabet(symbol));
-  if (arpabetVowels > 0.15 || share(isArpabet) === 1) return 'arpabet';
-  return share((symbol) => /[A-Z@{}\d:?&]/.test(symbol)) > 0 ? 'sampa' : 'ipa';
-}
-
-/** People label a cluster that they cannot hear apart as one interval, such as "PT". */
-function splitCluster({ text, start, end }: TimedWord): TimedPhoneme[] {
-  const parts = text.toUpperCase().match(/[AEIOU][A-Z]\d?|[CDSTZH]H|JH|NG|\S/g) ?? [];
-  if (isArpabet(text) || parts.length > 4 || !parts.every(isArpabet)) return [{ symbol: text, start, end }];
-  const edge = (i: number) => start + ((end - start) * i) / parts.length;
-  return parts.map((symbol, i) => ({ symbol, start: edge(i), end: edge(i + 1) }));
-}
-
-function looksLikePhones(tier: Tier): boolean {
-  const labels = spoken(tier);
-  const short = labels.filter(({ text }) => text.replace(/[\d\p{M}\p{Lm}]/gu, '').length <= 2);
-  return !WORD_TIER.test(tier.name) && short.length > 0.9 * labels.length;
-}
+const spoken = ({ intervals }: Tier) => spokenOf(intervals);
+/** Aligners call a dialogue's tiers "Ann - words" and "Ann - phones". */
+const speakerOf = ({ name }: Tier) => /^(.+) - /.exec(name)?.[1];
 
 /** Reads a Praat TextGrid in its long or short text layout. `name` is for error messages. */
-export function readTextGrid(text: string, name: string): Timings {
+export function readTextGrid(text: string, name: string, speaker?: string): Timings {
   const values = new Values(text, name);
   values.string('the file type');
   const kind = values.string('the object class');
@@ -136,25 +110,15 @@ export function readTextGrid(text: string, name: string): Timings {
   for (let left = values.count('the number of tiers'); left > 0; left--) tiers.push(readTier(values));
   if (values.read() !== undefined) values.fail('there is more here than the sizes above state. Correct them.');
 
-  const labelled = tiers.filter((tier) => spoken(tier).length > 0);
-  const phoneTiers = labelled.filter((tier) => PHONE_TIER.test(tier.name));
-  const speakers = new Set(phoneTiers.map((tier) => / - /.test(tier.name) && tier.name.split(' - ')[0]));
-  if (speakers.size > 1) {
-    throw fileError(name, undefined, 'it has phone tiers for several speakers. Save one speaker to each file.');
-  }
-  const phones = phoneTiers[0] ?? labelled.find(looksLikePhones);
+  const filled = tiers.filter((tier) => spoken(tier).length > 0);
+  const speakers = [...new Set(filled.flatMap((tier) => (OF_SPEECH.test(tier.name) && speakerOf(tier)) || []))];
+  const chosen = speakers[chooseSpeaker(speakers, speaker, name)];
+  const labelled = filled.filter((tier) => !speakers.includes(speakerOf(tier) ?? '') || speakerOf(tier) === chosen);
+  const phones =
+    labelled.find((tier) => PHONE_TIER.test(tier.name)) ??
+    labelled.find((tier) => !WORD_TIER.test(tier.name) && arePhones(tier.intervals));
   const others = labelled.filter((tier) => tier !== phones);
   const wordTier = others.find((tier) => WORD_TIER.test(tier.name)) ?? (phones ? undefined : others[0]);
   const words = wordTier ? spoken(wordTier) : [];
-  if (!phones) return { words };
-
-  const intervals = phones.intervals.map((each) => ({ ...each, text: each.text.slice(0, MAX_PHONE_LENGTH) }));
-  const alphabet = guessAlphabet(spoken({ ...phones, intervals }).map(({ text }) => text));
-  const phonemes = intervals.flatMap((interval): TimedPhoneme[] => {
-    const { text, start, end } = interval;
-    if (UNKNOWN.test(text)) return [];
-    if (PAUSE.test(text)) return [{ symbol: alphabet === 'sampa' ? '_' : 'sil', start, end }];
-    return alphabet === 'arpabet' ? splitCluster(interval) : [{ symbol: text, start, end }];
-  });
-  return { alphabet, phonemes, words };
+  return phones ? { ...phonemesOf(phones.intervals), words } : { words };
 }

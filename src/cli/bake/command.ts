@@ -11,14 +11,14 @@ import { addBakeOptions, type BakeRequest, readRequest } from './request.js';
 /** A bad file is named, and the rest still finish. */
 async function bake(request: BakeRequest, receipts: Receipts): Promise<number> {
   const { json, quiet } = request.flags;
-  const { jobs, problems } = await planJobs(request, receipts);
+  const { jobs, problems, passedOver } = await planJobs(request, receipts);
   const printsResult = jobs.some(({ output }) => output === STANDARD_STREAM);
   const report = new BakeReport(
     json ? 'json' : quiet ? 'quiet' : 'plain',
     jobs.length + problems.length,
     printsResult ? process.stderr : process.stdout,
   );
-  for (const note of request.notes) report.note(note);
+  for (const note of [...request.notes, ...passedOver]) report.note(note);
   for (const { name, error } of problems) report.finished(name, undefined, failure(error));
 
   if (request.avatar && request.settings.gathers && jobs.length > 0)
@@ -39,7 +39,7 @@ export const define: CommandDefinition = (command) => {
   command
     .usage('INPUT... [options]')
     .description(
-      'Turns speech into animation files. An input is a WAV, FLAC, MP3, Ogg Vorbis or Opus file, a timing file, a folder of them, or "-" for standard input. A .txt, .TextGrid, .pho, .marks or .timings.json beside the audio is used too.',
+      'Turns speech into animation files. An input is a WAV, FLAC, MP3, Ogg Vorbis or Opus file, any other sound or video that ffmpeg reads, a timing file, a folder of them, or "-" for standard input. A .txt, .srt, .TextGrid, .lab, .pho, .marks or .timings.json beside the audio is used too.',
     );
   addBakeOptions(command);
   return () => Receipts.during(async (receipts) => bake(await readRequest(command.args, command.opts()), receipts));

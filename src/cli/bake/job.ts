@@ -15,6 +15,7 @@ import { DEFAULT_TOLERANCE, type Track } from '../../tracks/track.js';
 import { writeTrack } from '../../tracks/write.js';
 import { type AvatarFile, type AvatarSource, openAvatarFile } from '../avatar-file.js';
 import { checkSize, readInput } from '../files.js';
+import { inCommandWords } from '../flags.js';
 import { headOf, holdsTimings, openRecording, openTranscript } from '../input-files.js';
 import { isInPlace, MAX_TRACK_BYTES } from '../outputs.js';
 import type { Receipt, Warning } from '../receipts.js';
@@ -44,6 +45,7 @@ export interface BakeSettings {
   readonly live: boolean;
   readonly language: string | undefined;
   readonly encoding: string | undefined;
+  readonly speaker: string | undefined;
   readonly text: string | undefined;
   readonly model: Uint8Array | undefined;
   readonly overwrite: boolean;
@@ -82,7 +84,11 @@ const EMPTY_TRANSCRIPT: Warning = {
 type Baked = Omit<Receipt, 'inputHash'>;
 
 export function failure(error: unknown): Outcome {
-  return { status: 'failed', code: error instanceof LipSyncError ? error.code : 'internal', message: messageOf(error) };
+  return {
+    status: 'failed',
+    code: error instanceof LipSyncError ? error.code : 'internal',
+    message: inCommandWords(messageOf(error)),
+  };
 }
 
 async function loadSources(job: Job, settings: BakeSettings): Promise<RenderOptions> {
@@ -94,10 +100,10 @@ async function loadSources(job: Job, settings: BakeSettings): Promise<RenderOpti
       'Valve phonemes go inside a WAV file, and this is not one. Convert it first.',
     );
   }
-  const timingsAlone = job.timings === undefined && (holdsTimings(head) || /\.(pho|textgrid)$/i.test(job.path));
+  const timingsAlone = job.timings === undefined && (holdsTimings(head) || /\.(pho|textgrid|lab)$/i.test(job.path));
   const [path, name] = timingsAlone ? [job.path, job.name] : [job.timings, job.timings];
   const file = path === undefined ? undefined : await readInput(path, MAX_TEXT_BYTES);
-  const timings = file && readTimings(encoding ? decodeText(file, String(name), encoding) : file, name);
+  const timings = file && readTimings(encoding ? decodeText(file, String(name), encoding) : file, name, settings);
   const text = job.transcript === undefined ? settings.text : await openTranscript(job.transcript, encoding);
   return {
     ...blend,

@@ -9,7 +9,7 @@ import type { BakeRequest } from './request.js';
 export async function planJobs(
   request: BakeRequest,
   receipts: Receipts,
-): Promise<{ jobs: Job[]; problems: Problem[] }> {
+): Promise<{ jobs: Job[]; problems: Problem[]; passedOver: string[] }> {
   const { settings, flags, destination } = request;
   // Valve's outputs are audio files, which the next run must not take for inputs.
   const finder = new InputFinder(settings.format === 'valve' ? destination.folder : undefined);
@@ -65,5 +65,5 @@ export async function planJobs(
         earlier,
       });
   }
-  return { jobs, problems };
+  return { jobs, problems, passedOver: finder.passedOver };
 }

@@ -11,7 +11,7 @@ import { checkEncoding } from '../../io/text.js';
 import type { AvatarFile } from '../avatar-file.js';
 import { readFileAs, STANDARD_STREAM, statOf } from '../files.js';
 import { numberOption } from '../flags.js';
-import { openTranscript } from '../input-files.js';
+import { readTextFlag } from '../input-files.js';
 import { codeFingerprint } from '../installation.js';
 import {
   addOutputOptions,
@@ -31,7 +31,7 @@ const MAX_MODEL_BYTES = 2 ** 26;
 export interface BakeFlags
   extends OutputFlags,
     Pick<BlendOptions, 'gate' | 'intensity' | 'smoothness' | 'updateRate'>,
-    Partial<Record<'text' | 'language' | 'encoding' | 'timings' | 'model', string>>,
+    Partial<Record<'text' | 'language' | 'encoding' | 'timings' | 'speaker' | 'model', string>>,
     Partial<Record<'jaw' | 'lips' | 'lag' | 'jobs', number>>,
     Partial<Record<'sidecars' | 'live' | 'force' | 'json' | 'quiet', boolean>> {}
 
@@ -42,6 +42,7 @@ export function addBakeOptions(command: Command): void {
     .option('--language <tag>', 'The language of transcripts, such as "de". Default en')
     .option('--encoding <name>', 'The encoding of transcripts and timing files. Default: detected', checkEncoding)
     .option('--timings <file>', 'Timed phonemes or words')
+    .option('--speaker <name>', 'Whose lines to take from the timings of a dialogue')
     .option('--no-sidecars', 'Ignore the files beside the audio')
     .optionsGroup('Motion:')
     .addOption(numberOption('--jaw <n>', 'How far the jaw moves, 0 to 2. Default 1'))
@@ -71,13 +72,6 @@ export interface BakeRequest {
   readonly settings: BakeSettings;
 }
 
-/** `--text` is the words themselves, or a file of them. */
-async function readText({ text, encoding }: BakeFlags): Promise<string | undefined> {
-  if (text === undefined) return undefined;
-  const isFile = /\.txt$/i.test(text) || text === STANDARD_STREAM || (await statOf(text))?.isDirectory() === false;
-  return isFile ? openTranscript(text, encoding) : text;
-}
-
 export async function readRequest(paths: string[], flags: BakeFlags): Promise<BakeRequest> {
   const { out, live = false, language, encoding, timings, tolerance, overwrite = false } = flags;
   if (!paths.length) throw optionError('Name a file or a folder to bake, or "-" for standard input.');
@@ -103,8 +97,17 @@ export async function readRequest(paths: string[], flags: BakeFlags): Promise<Ba
     throw optionError('The avatar is written as one binary file. End --out in .glb.');
 
   const blend = resolveBlend({ ...flags, gains: { jaw: flags.jaw, lips: flags.lips }, lagMs: flags.lag });
-  const text = await readText(flags);
-  const shaping = { format, blend, live, language, encoding, writing: { ...writing, tolerance }, text };
+  const text = await readTextFlag(flags.text, encoding);
+  const shaping = {
+    format,
+    blend,
+    live,
+    language,
+    encoding,
+    speaker: flags.speaker,
+    writing: { ...writing, tolerance },
+    text,
+  };
   const checkModel = (bytes: Uint8Array) => parseModel(new Uint8Array(bytes)) && bytes;
   const model = flags.model === undefined ? undefined : await readFileAs(flags.model, MAX_MODEL_BYTES, checkModel);
   const hash = createHash('sha256').update(JSON.stringify([await codeFingerprint(), shaping, avatar?.hash]));

@@ -10,7 +10,16 @@ import { joinPuppets, turnPuppet } from '../puppets/puppet.js';
 import { thinCurve } from '../thin.js';
 import type { Track } from '../track.js';
 import { csvHeader, csvRow } from './csv-rows.js';
-import { atLine, chooseShapes, KeyList, type Place, readChannelName, readTime, trackOfCurves } from './reading.js';
+import {
+  atLine,
+  chooseShapes,
+  KeyList,
+  type Place,
+  readChannelName,
+  readTime,
+  trackOfCurves,
+  withoutGrouping,
+} from './reading.js';
 
 const MAX_ROWS = 1_500_000;
 const MAX_LINE = 1 << 16;
@@ -18,7 +27,7 @@ const MAX_LINE = 1 << 16;
 const HEADER_SEARCH = 20;
 /** Here a semicolon starts a row with an empty cell, not a comment. */
 const COMMENT = /^(#(?![A-Z/0]+[!?]|N\/A)|\/\/)/;
-const TIME = /^(?:time|t|seconds)(?:[ _]?[([]?(s|sec|seconds|ms)[)\]]?)?$/i;
+const TIME = /^(?:time|t|seconds|ms|milliseconds)(?:[ _]?[([]?(s|secs?|seconds|ms|msec|milliseconds)[)\]]?)?$/i;
 /** Columns of cue lists, which also start with a time. */
 const CUE_COLUMN = /^(shape|value|cue|mouth|viseme|phoneme|letter)$/i;
 
@@ -70,12 +79,7 @@ function looksLikeCsv(text: string): boolean {
   return names !== undefined && !(names.length === 2 && names.some((name) => CUE_COLUMN.test(name)));
 }
 
-function* rowsOf(
-  text: string,
-  header: Header,
-  name: string,
-): Generator<{ cells: string[]; time: Seconds; place: Place }> {
-  const perSecond = /ms/i.test(header.names[header.time]) ? 1000 : 1;
+function* cellsOf(text: string, header: Header, name: string): Generator<{ cells: string[]; place: Place }> {
   const width = header.names.findLastIndex(Boolean) + 1;
   for (const line of contentLines(text, COMMENT)) {
     if (line.number <= header.line) continue;
@@ -87,7 +91,21 @@ function* rowsOf(
     if (cells.length < width || filled > width) {
       place.fail(`the row has ${cells.length} cells where the header has ${width}. Is it cut off?`);
     }
-    yield { cells, time: readTime(cells[header.time], place, perSecond), place };
+    yield { cells, place };
+  }
+}
+
+function* rowsOf(
+  text: string,
+  header: Header,
+  name: string,
+): Generator<{ cells: string[]; time: Seconds; place: Place }> {
+  const inMilliseconds = /ms|milli/i.test(header.names[header.time]);
+  const times =
+    inMilliseconds && withoutGrouping(Array.from(cellsOf(text, header, name), ({ cells }) => cells[header.time]));
+  let row = 0;
+  for (const { cells, place } of cellsOf(text, header, name)) {
+    yield { cells, place, time: times ? readTime(times[row++], place, 1000) : readTime(cells[header.time], place) };
   }
 }
 

@@ -4,13 +4,14 @@ import { contentLines, toNumber } from '../../io/lines.js';
 import { type CueOptions, createPicker, toCues } from '../cues.js';
 import { CUE_OPTIONS, Fit, type ReadContext, type TrackFormat } from '../format.js';
 import type { Track } from '../track.js';
-import { atLine, chooseShapes, type Place, type RawCue, readTime, trackOfCues } from './reading.js';
+import { inKnownShapes, isProject, readProject } from './papagayo.js';
+import { atLine, chooseShapes, type Place, type RawCue, readTime, trackOfCues, withoutGrouping } from './reading.js';
 
 type LineFormat = 'rhubarb-tsv' | 'cues' | 'dat';
 
 const DAT_HEADER = 'MohoSwitch1';
 const MAX_LINE = 1000;
-const COLUMN_TITLES = /^"?(time|start|frame|ms|seconds)/i;
+const COLUMN_TITLES = /^"?(time|start|frame|ms|milli|seconds)/i;
 const CUE_LINE = /^([+-]?[\d.][\d.,]*?(?:e[+-]?\d+)?)[\s,;|]+([^\s\d,;|.][^\s,;|]*)[\s,;|]*$/i;
 
 /** Rounded up, so that a reader who multiplies by the frame rate and truncates finds the right frame. */
@@ -85,29 +86,56 @@ function readStart(value: string, format: LineFormat, place: Place, fps: number)
   if (!Number.isInteger(count) || /[.,]\d{3}/.test(value)) {
     place.fail(`expected ${format === 'dat' ? 'a frame number' : 'whole milliseconds'}, but found ${quote(value)}.`);
   }
-  // Frames count from 1. Tools that start a file at frame 0 mean the first frame too.
-  return format === 'dat' ? readTime(count > 0 ? count - 1 : count, place, fps) : readTime(value, place, 1000);
+  // Frames count from 1. Tools that start a file at frame 0 or -1 mean the first frame too.
+  return format === 'dat'
+    ? readTime(count < -1 ? count : Math.max(0, count - 1), place, fps)
+    : readTime(value, place, 1000);
 }
 
-function readCueLines(text: string, format: LineFormat, context: ReadContext): Track {
-  const raw: RawCue[] = [];
+/** The format whose unit a column's title names, if it names one. */
+function unitOf(titles: string): LineFormat | undefined {
+  const title = titles.replace(/([a-z])([A-Z])/g, '$1 $2').replaceAll('_', ' ');
+  if (/\b(ms|msecs?|milliseconds?)\b/i.test(title)) return 'cues';
+  return /^frame/i.test(title) ? 'dat' : /\b(s|secs?|seconds?)\b/i.test(title) ? 'rhubarb-tsv' : undefined;
+}
+
+function readRawCues(text: string, format: LineFormat, { name, fps }: ReadContext): RawCue[] {
+  const rows: { time: string; shape: string; place: Place }[] = [];
+  let stated: LineFormat | undefined;
   for (const line of contentLines(text)) {
     const content = bare(line.text);
-    const isTitle = raw.length === 0 && (COLUMN_TITLES.test(content) || /^MohoSwitch1\W*$/i.test(content));
+    const isTitle = rows.length === 0 && (COLUMN_TITLES.test(content) || /^MohoSwitch1\W*$/i.test(content));
+    if (isTitle) stated = unitOf(content) ?? stated;
     if (isTitle || /^[\s,;]*$/.test(content)) continue;
-    const place: Place = atLine(context.name, line.number);
+    const place: Place = atLine(name, line.number);
     const [, time, shape] =
       CUE_LINE.exec(content) ??
       place.fail(`expected a time and a shape, but found ${quote(line.text)}. Is the line cut off?`);
-    raw.push({ start: readStart(time, format, place, context.fps), shape, place });
+    // Papagayo writes a rest one frame after the shape that follows it.
+    const before = rows.at(-1);
+    const early = Number(before?.time) - Number(time);
+    if (format === 'dat' && before?.shape === 'rest' && early > 0 && early <= 2) rows.pop();
+    rows.push({ time, shape, place });
   }
-  const last = raw.at(-1);
-  if (!last) throw fileError(context.name, undefined, 'it holds no cues. Export it again.');
-  const shapes = chooseShapes(
-    raw.map(({ shape }) => shape),
-    format === 'dat' ? 'preston-blair' : 'rhubarb',
-    context,
-  );
+  const times = stated === 'cues' ? withoutGrouping(rows.map(({ time }) => time)) : undefined;
+  return rows.map(({ time, shape, place }, i) => {
+    return {
+      start: times ? readTime(times[i], place, 1000) : readStart(time, stated ?? format, place, fps),
+      shape,
+      place,
+    };
+  });
+}
+
+function readCueLines(text: string, format: LineFormat, context: ReadContext): Track {
+  const written = readRawCues(text, format, context);
+  if (written.length === 0) throw fileError(context.name, undefined, 'it holds no cues. Export it again.');
+  const names = written.map(({ shape }) => shape);
+  const { cues: raw, shapes } =
+    format === 'dat'
+      ? inKnownShapes(written, context)
+      : { cues: written, shapes: chooseShapes(names, 'rhubarb', context) };
+  const last = raw[raw.length - 1];
   // Without its shape X, Rhubarb marks the end with A.
   const endsOnA = format !== 'cues' && shapes.set === 'rhubarb' && shapes.find(last.shape) === 'A';
   if (endsOnA && !raw.some(({ shape }) => shapes.find(shape) === 'X'))
@@ -140,7 +168,8 @@ export const dat: TrackFormat = {
   suffix: '.dat',
   mimeType: 'text/plain',
   options: CUE_OPTIONS,
-  fit: ({ firstLine }, named) => (/^"?MohoSwitch/i.test(firstLine) ? Fit.signature : named ? Fit.ownSuffix : Fit.none),
-  read: ({ text, context }) => readCueLines(text, 'dat', context),
+  fit: (file, named) =>
+    /^"?MohoSwitch/i.test(file.firstLine) || isProject(file) ? Fit.signature : named ? Fit.ownSuffix : Fit.none,
+  read: (file) => (isProject(file) ? readProject(file) : readCueLines(file.text, 'dat', file.context)),
   write: writeDat,
 };

@@ -121,3 +121,16 @@ export function trackOfCues(raw: readonly RawCue[], shapes: Shapes, duration: Se
   const within = cues.filter(({ start }) => start < end).map((cue) => ({ ...cue, end: Math.min(cue.end, end) }));
   return { ...emptyTrack(end), held: { set: shapes.set, cues: mergeCues(within), openEnded } };
 }
+
+const GROUPED = /^[1-9]\d{0,2}(?:([,. '’\u00a0\u202f])\d{3})(?:\1\d{3})*$/;
+
+/**
+ * Takes the thousands marks out of a column of milliseconds. "16,667" may be a decimal instead, so it takes a column
+ * in which every other time is a whole number below 1000, and which then runs in order.
+ */
+export function withoutGrouping(times: readonly string[]): readonly string[] {
+  const plain = times.map((time) => (GROUPED.test(time) ? time.replace(/\D/g, '') : time));
+  const fits = (time: string, i: number) =>
+    (GROUPED.test(time) || /^\d{1,3}$/.test(time)) && Number(plain[i]) >= Number(plain[i - 1] ?? 0);
+  return times.every(fits) ? plain : times;
+}

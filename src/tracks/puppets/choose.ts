@@ -37,6 +37,9 @@ function avatarPuppet(dialect: Dialect, { avatar, rig, tuning, perform }: CurveO
     throw movesNothing({ live2d: 'A Live2D motion', vrm: 'A .vrma' }[dialect as string] ?? 'A .vmd', avatar.kind);
   }
   if ('ids' in content) return live2dPuppet(content, { rig, tuning }, layersOf(perform));
+  if (dialect === 'vrm' && !content.inventory.expressions?.names.length) {
+    throw movesNothing('A .vrma moves only expressions, so it', avatar.kind);
+  }
   // A .vrma reaches only expressions, and a .vmd only morphs.
   const reach = {
     vrm: { meshes: [], jaw: undefined, cure: 'A .vrma moves only expressions; the gltf format moves any morph.' },

@@ -25,11 +25,14 @@ export function project(files = {}) {
       readdirSync(join(root, folder), { recursive: true })
         .filter((name) => !name.endsWith('cache.json'))
         .sort(),
-    run: (args, input = '') =>
+    run: (args, input = '', env = {}) =>
       new Promise((resolve) => {
         const list = Array.isArray(args) ? args : args.split(' ');
-        const child = execFile(process.execPath, [MAIN, ...list], { cwd: root }, (_, stdout, stderr) =>
-          resolve({ status: child.exitCode, stdout, stderr }),
+        const child = execFile(
+          process.execPath,
+          [MAIN, ...list],
+          { cwd: root, env: { ...process.env, ...env } },
+          (_, stdout, stderr) => resolve({ status: child.exitCode, stdout, stderr }),
         );
         child.stdin.end(input);
       }),
