@@ -10,6 +10,8 @@ const codeFolder = dirname(dirname(thisFile));
 /** Undefined when run from the TypeScript sources, which a thread cannot load. */
 export const threadScript = thisFile.endsWith('.js') ? join(codeFolder, 'cli', 'bake-thread.js') : undefined;
 
+export const mainScript = join(dirname(codeFolder), 'dist', 'cli', 'main.js');
+
 export async function packageVersion(): Promise<string> {
   return JSON.parse(await readFile(join(dirname(codeFolder), 'package.json'), 'utf8')).version;
 }

@@ -11,6 +11,7 @@ import { openRecording, openTranscript, rereadable } from '../input-files.js';
 import { packageVersion } from '../installation.js';
 import { Receipts } from '../receipts.js';
 import { writeTarget } from '../replacing.js';
+import { installStandIn } from './install.js';
 import { LEVELS, RhubarbLog } from './log.js';
 
 /** The release whose flags and output this follows. Plug-ins read it from `--version`. */
@@ -25,7 +26,7 @@ Takes the flags of Rhubarb Lip Sync and prints its formats, in place of "rhubarb
   -d, --dialogFile FILE      The transcript
   -r, --recognizer NAME      pocketSphinx (English) or phonetic (ignores the transcript)
   --extendedShapes LETTERS   Which of G, H and X are drawn. Default GHX
-  --datFrameRate N           24 to 100. Default 24
+  --datFrameRate N           10 to 100. Default 24
   --datUsePrestonBlair       Write Preston Blair's names in place of letters
   -q, --quiet                Print only warnings and errors
   --machineReadable          Print JSON lines on standard error
@@ -34,8 +35,22 @@ Takes the flags of Rhubarb Lip Sync and prints its formats, in place of "rhubarb
   --logLevel LEVEL           Default Debug
   --threads N                Accepted; one file takes one thread
   --overwrite                Replace a file that lipstream did not write, or that was changed since
+  --install FOLDER           Write a program called "rhubarb" there, for a plug-in to run
   --version
 `;
+
+/** Rhubarb only renames its own shapes, so it never writes WQ. */
+const PRESTON_BLAIR: Readonly<Record<string, string>> = {
+  A: 'MBP',
+  B: 'etc',
+  C: 'E',
+  D: 'AI',
+  E: 'O',
+  F: 'U',
+  G: 'FV',
+  H: 'L',
+  X: 'rest',
+};
 
 const TEXT = { type: 'string' } as const;
 const SWITCH = { type: 'boolean' } as const;
@@ -54,6 +69,7 @@ const OPTIONS = {
   logLevel: { ...TEXT, default: 'Debug' },
   threads: { ...TEXT, default: '1' },
   overwrite: SWITCH,
+  install: TEXT,
   version: SWITCH,
 } as const;
 
@@ -88,7 +104,7 @@ async function animate(input: string, flags: Flags, log: RhubarbLog): Promise<vo
   const kind = choose('exportFormat', flags.exportFormat, ['tsv', 'xml', 'json', 'dat']);
   const english = choose('recognizer', flags.recognizer, ['pocketSphinx', 'phonetic']) === 'pocketSphinx';
   const fps =
-    kind === 'dat' ? checkRange('--datFrameRate', numberOf('--datFrameRate', flags.datFrameRate), 24, 100) : undefined;
+    kind === 'dat' ? checkRange('--datFrameRate', numberOf('--datFrameRate', flags.datFrameRate), 10, 100) : undefined;
   checkRange('--threads', numberOf('--threads', flags.threads), 1, 65536);
   if (!/^[A-HX]*$/i.test(flags.extendedShapes)) {
     throw optionError(`--extendedShapes must be some of G, H and X, not ${quote(flags.extendedShapes)}.`);
@@ -105,9 +121,10 @@ async function animate(input: string, flags: Flags, log: RhubarbLog): Promise<vo
     );
     for (const { message } of warnings) log.warn(message);
     const format: FormatName = kind === 'dat' ? kind : `rhubarb-${kind}`;
-    const rig = kind === 'dat' && flags.datUsePrestonBlair ? undefined : 'rhubarb';
     const extendedShapes = flags.extendedShapes.toUpperCase().replace(/[A-F]/g, '');
-    await save(flags.output, writeTrack(track, format, { rig, fps, extendedShapes }), flags);
+    const cues = new TextDecoder().decode(writeTrack(track, format, { rig: 'rhubarb', fps, extendedShapes }));
+    const renames = kind === 'dat' && flags.datUsePrestonBlair;
+    await save(flags.output, renames ? cues.replace(/(?<= )[A-HX]$/gm, (shape) => PRESTON_BLAIR[shape]) : cues, flags);
   } catch (cause) {
     throw new Error(`Error processing file ${input}. ${messageOf(cause)}`, { cause });
   }
@@ -123,6 +140,11 @@ async function rhubarb(args: string[]): Promise<number> {
     if (flags.version) {
       const note = `This is lipstream ${await packageVersion()}, which takes that release's flags.`;
       await writeOutput(STANDARD_STREAM, `\nRhubarb Lip Sync version ${RHUBARB_VERSION}\n${note}\n`);
+      return 0;
+    }
+    if (flags.install !== undefined) {
+      const path = await installStandIn(flags.install, (output, text) => save(output, text, flags));
+      await writeOutput(STANDARD_STREAM, `${resolve(path)}\n`);
       return 0;
     }
     if (positionals.length !== 1) throw optionError('Name one sound file. For a batch, use "lipstream bake".');

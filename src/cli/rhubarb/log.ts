@@ -55,6 +55,9 @@ export class RhubarbLog {
 
   #record(event: object | undefined, level: Level, message: string): void {
     this.#entries.push({ time: new Date(), level, message });
-    if (event && this.#style === 'machine') this.#terminal.print(JSON.stringify({ ...event, log: { level, message } }));
+    if (!event || this.#style !== 'machine') return;
+    // The Spine plug-in takes a number without decimals for an integer, and fails on it.
+    const line = JSON.stringify({ ...event, log: { level, message } });
+    this.#terminal.print(line.replace(/(?<=^\{"type":"progress","value":)[\d.]+/, (value) => Number(value).toFixed(2)));
   }
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -34,6 +35,24 @@ describe('lipstream rhubarb', () => {
     expect(text('a.dat')).toMatch(/^MohoSwitch1\n1 X\n(\d+ [A-HX]\n)+$/);
     const { stdout } = await run('rhubarb -f dat --datFrameRate 60 --datUsePrestonBlair a.wav');
     expect(stdout).toMatch(/^MohoSwitch1\n1 rest\n.* MBP\n.*\n35\d rest\n$/s);
+  });
+
+  it("only renames its own letters for Preston Blair's, so that --extendedShapes holds", async () => {
+    const { run } = project(FILES);
+    const shapesOf = async (flag) =>
+      (await run(`rhubarb -f dat --extendedShapes X a.wav${flag}`)).stdout.match(/(?<=\d )\w+/g);
+    const names = { A: 'MBP', B: 'etc', C: 'E', D: 'AI', E: 'O', F: 'U', X: 'rest' };
+    expect(await shapesOf(' --datUsePrestonBlair')).toEqual((await shapesOf('')).map((letter) => names[letter]));
+  });
+
+  it('installs a program that runs with no PATH, and whose progress always has decimals', async () => {
+    const { run, root, text } = project({ ...FILES, 'real/rhubarb': 'The real one.' });
+    const program = (await run(['rhubarb', '--install', "Ann's tools"])).stdout.trim();
+    const args = '--machineReadable --recognizer phonetic --exportFormat json --extendedShapes GHX a.wav'.split(' ');
+    const { stdout, stderr } = spawnSync(program, args, { cwd: root, env: { PATH: '' }, encoding: 'utf8' });
+    expect(JSON.parse(stdout).mouthCues.length).toBeGreaterThan(20);
+    expect(stderr.match(/(?<="value":)[^,]+/g).join(' ')).toMatch(/^(0\.\d\d )+1\.00$/);
+    expect([(await run('rhubarb --install real')).status, text('real/rhubarb')]).toEqual([1, 'The real one.']);
   });
 
   it.each([
