@@ -26,6 +26,7 @@ export default defineConfig({
         hookTimeout: 600_000,
         ...alone(2),
       }),
+      project('engines', { include: ['test/engines/*.test.ts'], testTimeout: 300_000, ...alone(4) }),
       project('firefox', {
         include: ALSO_IN_FIREFOX.map((name) => `test/browser/${name}.test.ts`),
         env: { TEST_BROWSER: 'firefox' },
