@@ -1,6 +1,6 @@
 // Writes the package's JavaScript to dist: modules for bundlers and Node, then a copy for plain script tags.
 import { build } from 'vite';
-import { entries, fromRoot, manifest } from './entries.js';
+import { alias, entries, fromRoot, manifest } from './entries.js';
 
 const COMMAND_ENTRIES = {
   'cli/main': fromRoot('src/cli/main.ts'),
@@ -53,5 +53,19 @@ await build({
       // Library mode keeps white space unless told otherwise.
       output: { chunkFileNames: 'chunks/[name]-[hash].js', minify: true },
     },
+  },
+});
+
+// `lipstream render` films the studio's own faces, with three.js and the encoder inside.
+await build({
+  ...shared,
+  publicDir: false,
+  resolve: { alias },
+  build: {
+    target: 'es2022',
+    outDir: 'dist/render-page',
+    license: { fileName: 'LICENSES.md' },
+    lib: { entry: { page: fromRoot('demo/timeline/video/command-page.ts') }, formats: ['es'] },
+    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js', minify: true } },
   },
 });

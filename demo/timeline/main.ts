@@ -8,6 +8,7 @@ import { guarded, notify } from '../shared/notice.js';
 import { ExportForm, type Recording } from './export-form.js';
 import { type Inputs, readInputs } from './inputs.js';
 import { durationOf, fetchSample, MAX_FILE_BYTES, readAudio } from './scope/clip.js';
+import { VideoPanel } from './video/panel.js';
 import { Workbench } from './workbench.js';
 
 /** A track that runs this many seconds past the audio was made for another recording. */
@@ -18,6 +19,8 @@ const UNDETERMINED = 'und';
 mountHeader('Timeline');
 const workbench = new Workbench();
 const exportForm = new ExportForm();
+const video = new VideoPanel(() => ({ track: workbench.track, recording }));
+workbench.onPose = (pose) => video.show(pose);
 const transcript = byId('transcript', HTMLTextAreaElement);
 const english = byId('english', HTMLInputElement);
 const progress = byId('progress', HTMLProgressElement);
@@ -88,7 +91,8 @@ function take(read: () => Inputs | Promise<Inputs>): void {
   queue = queue.then(guarded(task));
 }
 
-const takeFiles = (files: File[]) => take(() => readInputs(files));
+const takeFiles = (files: File[]) =>
+  files.every(VideoPanel.isAvatar) ? video.take(files) : take(() => readInputs(files));
 onDrop('Drop audio, and a transcript if you have one', MAX_FILE_BYTES, takeFiles);
 onPick(byId('files', HTMLInputElement), MAX_FILE_BYTES, takeFiles);
 byId('samples').append(

@@ -1,3 +1,4 @@
+import type { Pose } from 'lipstream';
 import type { DecodedAudio } from 'lipstream/bake';
 import { createFace2D } from 'lipstream/face';
 import { createPlayer, type Player, type Track } from 'lipstream/tracks';
@@ -24,6 +25,8 @@ interface Project {
 
 /** The face, the lanes and the cue controls. The selected cue is the one under the playhead. */
 export class Workbench {
+  /** Hears each pose that the face shows. */
+  onPose: ((pose: Pose) => void) | undefined;
   readonly #canvas = byId('face', HTMLCanvasElement);
   readonly #face = createFace2D(this.#canvas);
   readonly #caption = byId('caption');
@@ -112,6 +115,7 @@ export class Workbench {
     const { editor, player } = this.#project;
     const pose = player.sample(time);
     this.#face.draw(pose);
+    this.onPose?.(pose);
     const word = pose.word?.text ?? '';
     if (this.#caption.textContent !== word) this.#caption.textContent = word;
     this.#inspector.allowSplit(editor.canSplit(time));

@@ -3,5 +3,5 @@ export type { DecodedAudio } from '../audio/types.js';
 export type { Timings } from '../phonemes/vendors/timings.js';
 export { bake } from './bake.js';
 export { readTranscript, type TranscriptOptions } from './read-transcript.js';
-export { readTimings } from './timings/read-timings.js';
+export { readTimings, type TimingOptions } from './timings/read-timings.js';
 export type { BakeAudio, BakeOptions, BakeResult, BakeWarning } from './types.js';

@@ -8,7 +8,7 @@ import { type ReadOptions, readTrack } from '../tracks/read.js';
 import type { Track } from '../tracks/track.js';
 import { writeTrack } from '../tracks/write.js';
 import { readInput, STANDARD_STREAM, statOf } from './files.js';
-import { type CommandDefinition, inCommandWords, numberOption } from './flags.js';
+import { type CommandDefinition, numberOption } from './flags.js';
 import {
   addOutputOptions,
   chooseFormat,
@@ -29,7 +29,7 @@ import {
 } from './outputs.js';
 import { Receipts } from './receipts.js';
 import { withEarlierEdits, writeTarget } from './replacing.js';
-import { Terminal } from './terminal.js';
+import { inCommandWords, Terminal } from './terminal.js';
 
 interface Flags extends OutputFlags, Pick<ReadOptions, 'duration' | 'shapes' | 'speaker'> {
   wav?: string;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readdirSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, rmSync, type Stats, writeFileSync, writeSync } from 'node:fs';
 import { mkdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { LipSyncError, messageOf } from '../core/errors.js';
@@ -52,8 +52,9 @@ export async function readInput(path: string, maxBytes: number, cure?: string): 
   }
 }
 
-/** The whole content, or a function that writes it piece by piece. */
-export type FileContent = string | Uint8Array | ((write: (piece: string) => void) => Promise<void>);
+/** The whole content, or a function that writes it piece by piece. Only a file takes a `position`. */
+export type FileContent =
+  string | Uint8Array | ((write: (piece: string | Uint8Array, position?: number) => void) => Promise<void>);
 
 /** Shared by the threads of a run, so that an interrupted one can clear up after them all. */
 const TEMPORARY_PREFIX = `.lipstream-${process.pid}-`;
@@ -67,7 +68,12 @@ async function fill(path: string, shownPath: string, content: FileContent, mode?
     }
   };
   const file = attempt(() => openSync(path, 'w', mode));
-  const write = (piece: string | Uint8Array) => attempt(() => writeFileSync(file, piece));
+  const write = (piece: string | Uint8Array, position?: number) =>
+    attempt(() => {
+      if (position === undefined || typeof piece === 'string') return writeFileSync(file, piece);
+      for (let done = 0; done < piece.length; )
+        done += writeSync(file, piece, done, piece.length - done, position + done);
+    });
   try {
     if (typeof content === 'function') await content(write);
     else write(content);
@@ -141,7 +147,9 @@ export async function naming<T>(path: string, work: () => T | Promise<T>): Promi
   try {
     return await work();
   } catch (error) {
-    throw error instanceof LipSyncError ? new LipSyncError(error.code, `${path}: ${error.message}`) : error;
+    const isNamed =
+      !(error instanceof LipSyncError) || error.message.startsWith(path) || error.message.includes(` ${path}: `);
+    throw isNamed ? error : new LipSyncError(error.code, `${path}: ${error.message}`);
   }
 }
 

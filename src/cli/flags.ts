@@ -2,7 +2,6 @@ import { type Command, Option } from 'commander';
 import { checkOneOf } from '../core/checks.js';
 import { optionError, quote } from '../core/errors.js';
 import { toNumber } from '../io/lines.js';
-import { CHOOSE_SPEAKER } from '../phonemes/speakers.js';
 import { parseMapping } from '../rigs/files/parse-mapping.js';
 import { parseTuning } from '../rigs/files/parse-tuning.js';
 import type { Mapping, Tuning } from '../rigs/mapping.js';
@@ -42,6 +41,3 @@ export async function readRig({ mapping, rig = mapping }: RigFlags): Promise<Pre
   if (/[./\\]/.test(rig)) return readFileAs(rig, MAX_SETTINGS_BYTES, parseMapping);
   return checkOneOf('--rig', rig, Object.keys(presets) as PresetName[]);
 }
-
-/** A message of the library's, naming the flag that does what it suggests. */
-export const inCommandWords = (message: string): string => message.replace(CHOOSE_SPEAKER, 'Choose one with --speaker');

@@ -12,6 +12,8 @@ export const threadScript = thisFile.endsWith('.js') ? join(codeFolder, 'cli', '
 
 export const mainScript = join(dirname(codeFolder), 'dist', 'cli', 'main.js');
 
+export const renderPageFolder = join(dirname(codeFolder), 'dist', 'render-page');
+
 export async function packageVersion(): Promise<string> {
   return JSON.parse(await readFile(join(dirname(codeFolder), 'package.json'), 'utf8')).version;
 }

@@ -83,15 +83,15 @@ export async function isInPlace(output: string, own: readonly string[]): Promise
   return (await Promise.all(own.map(identify))).includes(await identify(output));
 }
 
-/** What a line's animation is called: its path under the folder that was named, without a suffix. */
-export const clipName = (stem: string): string => stem.split(sep).join('/');
+/** What a line's animation is called: its path under the folder that was named, with no slash, which engines read as a path. */
+export const clipName = (stem: string): string => stem.split(sep).join('_');
 
 /** Refuses lines that would give one avatar two clips of a name. */
 export function checkClipNames(lines: readonly { name: string; stem: string }[]): void {
   const owners = new Map<string, string>();
   for (const { name, stem } of lines) {
-    const rival = owners.get(stem);
+    const rival = owners.get(clipName(stem));
     if (rival) throw optionError(`${rival} and ${name} would both be the clip "${clipName(stem)}". Rename one.`);
-    owners.set(stem, name);
+    owners.set(clipName(stem), name);
   }
 }

@@ -2,11 +2,12 @@ import { Command, CommanderError } from 'commander';
 import { LipSyncError, optionError } from '../core/errors.js';
 import type { CommandDefinition } from './flags.js';
 import { packageVersion } from './installation.js';
-import { Terminal } from './terminal.js';
+import { inCommandWords, Terminal } from './terminal.js';
 
 /** Only the command that is run has its code loaded. */
 const COMMANDS: Readonly<Record<string, [summary: string, load: () => Promise<{ define: CommandDefinition }>]>> = {
   bake: ['Turn speech into animation files', () => import('./bake/command.js')],
+  render: ['Film a face that says a line', () => import('./render/command.js')],
   convert: ['Convert tracks and cue files between formats', () => import('./convert.js')],
   rhubarb: ['Stand in for Rhubarb Lip Sync, with its flags and output', () => import('./rhubarb/command.js')],
   inspect: ['Show how an avatar will speak', () => import('./inspect.js')],
@@ -53,6 +54,6 @@ export async function runCommand(commandLine: string[]): Promise<number> {
 /** Prints an error of ours, and gives the exit status for it. */
 export function explain(error: unknown): number {
   if (!(error instanceof LipSyncError)) throw error;
-  new Terminal().print(`lipstream: ${error.message}`);
+  new Terminal().print(`lipstream: ${inCommandWords(error.message)}`);
   return error.code === 'invalid-option' ? 2 : 1;
 }

@@ -8,7 +8,7 @@ const FILE_NAME = '.lipstream-cache.json';
 const FORMAT = 'lipstream.cache';
 const VERSION = 1;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-/** The most work that a killed batch has to do again. */
+/** About the most work that a killed batch has to do again. */
 const SAVE_MS = 250;
 
 export interface Warning {
@@ -92,8 +92,8 @@ export class Receipts {
     const page = this.#added.get(folder) ?? new Map();
     this.#added.set(folder, page.set(basename(output), { inputHash: '', duration: 0, warnings: [], ...receipt }));
     this.#unsaved.add(folder);
-    // A failure comes up again in the last save.
-    this.#timer ??= setTimeout(() => this.#save().catch(() => {}), SAVE_MS);
+    // A long page is saved less often. A failure comes up again in the last save.
+    this.#timer ??= setTimeout(() => this.#save().catch(() => {}), SAVE_MS + page.size);
   }
 
   #save(): Promise<void> {

@@ -1,3 +1,5 @@
+import { CHOOSE_SPEAKER } from '../phonemes/speakers.js';
+
 const BAR_WIDTH = 24;
 const REDRAW_MS = 80;
 const CLEAR_LINE = '\r\x1b[K';
@@ -28,3 +30,6 @@ export class Terminal {
 
 /** Names and quotes come from files, and must not steer the terminal. */
 export const printable = (line: string): string => line.replace(/\p{Cc}/gu, '?');
+
+/** A message of the library's, naming the flag that does what it suggests. */
+export const inCommandWords = (message: string): string => message.replace(CHOOSE_SPEAKER, 'Choose one with --speaker');

@@ -62,6 +62,9 @@ export function openPoses(track: Track, options: PoseOptions, use: { clip: boole
   };
 }
 
+export const frameCountOf = ({ duration }: Track, fps: number): number =>
+  Math.max(1, Math.ceil((duration - ROUNDING) * fps));
+
 /**
  * The pose of each frame of a video, the same on every run. A closure that falls between frames moves to the nearest.
  * With `perform` they are face poses. Each is reused for the next.
@@ -69,5 +72,5 @@ export function openPoses(track: Track, options: PoseOptions, use: { clip: boole
 export function* posesOf(track: Track, options: PoseOptions = {}): Generator<Pose, void, undefined> {
   checkTrack(track);
   const { fps, at } = openPoses(track, options, { clip: false });
-  for (let frame = 0; frame < (track.duration - ROUNDING) * fps; frame++) yield at(frame);
+  for (let frame = 0; frame < frameCountOf(track, fps); frame++) yield at(frame);
 }

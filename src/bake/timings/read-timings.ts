@@ -11,6 +11,11 @@ import { readTextGrid } from './text-grid.js';
 
 const KINDS = `a TextGrid, HTK labels, a .pho file, Whisper's JSON, Polly's marks, or saved JSON messages of ${Object.keys(MESSAGE_READERS).join(', ')}`;
 
+export interface TimingOptions {
+  /** Whose lines to take from a dialogue. */
+  speaker?: string | undefined;
+}
+
 /** What kind of timing file starts with this decoded text, if any. */
 export function timingKindOf(text: string): 'TextGrid' | 'JSON' | 'pho' | 'labels' | undefined {
   const first: string = contentLines(text).next().value?.text ?? '';
@@ -36,16 +41,12 @@ function parse(text: string, name: string, speaker: string | undefined): Timings
 
 /**
  * Reads timed phonemes and words from a Praat TextGrid, HTK labels, a `.pho` file, Whisper's JSON or a speech service's
- * saved messages, told apart by content. `name` is for error messages, and `speaker` picks one voice of a dialogue.
+ * saved messages, told apart by content. `name` is for error messages.
  */
-export function readTimings(
-  data: FileData,
-  name = 'The timing file',
-  { speaker }: { speaker?: string | undefined } = {},
-): Timings {
+export function readTimings(data: FileData, name = 'The timing file', options: TimingOptions = {}): Timings {
   const text = decodeCueFile(data, name);
   try {
-    const timings = parse(text, name, speaker);
+    const timings = parse(text, name, options.speaker);
     if (![timings.phonemes, timings.words, timings.characters].some((list) => list?.length)) {
       throw fileError(name, undefined, `it holds no timed phonemes or words. Give ${KINDS}.`);
     }

@@ -15,7 +15,6 @@ import { DEFAULT_TOLERANCE, type Track } from '../../tracks/track.js';
 import { writeTrack } from '../../tracks/write.js';
 import { type AvatarFile, type AvatarSource, openAvatarFile } from '../avatar-file.js';
 import { checkSize, readInput } from '../files.js';
-import { inCommandWords } from '../flags.js';
 import { headOf, holdsTimings, openRecording, openTranscript } from '../input-files.js';
 import { isInPlace, MAX_TRACK_BYTES } from '../outputs.js';
 import type { Receipt, Warning } from '../receipts.js';
@@ -29,6 +28,7 @@ import {
   withEarlierEdits,
   writeTarget,
 } from '../replacing.js';
+import { inCommandWords } from '../terminal.js';
 
 /** From this frame rate up, the blender's closures last long enough to be sampled as they are. */
 const LEAST_EXACT_FPS = 30;
@@ -91,7 +91,10 @@ export function failure(error: unknown): Outcome {
   };
 }
 
-async function loadSources(job: Job, settings: BakeSettings): Promise<RenderOptions> {
+export async function loadSources(
+  job: Pick<Job, 'name' | 'path' | 'transcript' | 'timings'>,
+  settings: Pick<BakeSettings, 'blend' | 'language' | 'encoding' | 'speaker' | 'text'> & Partial<BakeSettings>,
+): Promise<RenderOptions> {
   const { blend, live, language, encoding, model, format } = settings;
   const head = await headOf(job.path);
   if (format === 'valve' && !isWav(head)) {

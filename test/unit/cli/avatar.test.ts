@@ -20,7 +20,7 @@ test('a folder goes onto one avatar, alike on any number of threads, and again o
     jsonLines((await run(`bake in --avatar me.glb --perform --json ${flags}`)).stdout).at(-1);
   expect(await bake('-o one.glb -j 1')).toMatchObject({ baked: 2 });
   await bake('-o two.glb -j 2');
-  expect([clipsOf(bytes('one.glb')), bytes('two.glb')]).toEqual([['act 2/bye', 'hi'], bytes('one.glb')]);
+  expect([clipsOf(bytes('one.glb')), bytes('two.glb')]).toEqual([['act 2_bye', 'hi'], bytes('one.glb')]);
   expect(await bake('-o one.glb')).toMatchObject({ baked: 0, skipped: 2 });
   write('me.glb', vowelVrm(1));
   write('in/bad.wav', 'RIFF');
