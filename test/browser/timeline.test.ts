@@ -181,7 +181,7 @@ describe('the timeline', () => {
 
     const long = encodeWav({ channels: [new Float32Array(8000 * 601)], sampleRate: 8000 });
     for (const [name, bytes, cause] of [
-      ['photo.png', Buffer.alloc(4000, 'PNG'), /could not be opened as audio/],
+      ['photo.png', Buffer.alloc(4000, 'PNG'), /is not a picture/],
       ['memo.m4a', Buffer.alloc(4000, 'M4A'), /cannot decode/],
       ['empty.wav', Buffer.alloc(0), /is empty/],
       ['cut.lipstream.json', Buffer.from('{"format": "lipstream.tr'), /line 1.*cut off/],

@@ -29,7 +29,7 @@ test('it holds the library, its manual and its notices, and nothing of the demo'
     'package.json',
   ]);
   const others = paths.filter((path) => path.startsWith('dist/') && !/\.(js|d\.ts)$/.test(path));
-  expect(others.sort()).toEqual(['dist/browser/LICENSES.md', 'dist/files/model.bin']);
+  expect(others.sort()).toEqual(['dist/browser/LICENSES.md', 'dist/files/model.bin', 'dist/render-page/LICENSES.md']);
   expect(paths.filter((path) => /demo|emscripten/.test(path) && !path.startsWith('docs/'))).toEqual([]);
 });
 
