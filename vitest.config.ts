@@ -34,6 +34,7 @@ export default defineConfig({
         ...alone(5),
       }),
       project('webkit', { include: ['test/webkit/*.test.ts'], ...alone(6) }),
+      project('engines', { include: ['test/engines/*.test.ts'], testTimeout: 300_000, ...alone(7) }),
       project('firefox', {
         include: ALSO_IN_FIREFOX.map((name) => `test/browser/${name}.test.ts`),
         env: { TEST_BROWSER: 'firefox' },

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, openSync, readdirSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, rmSync, type Stats, writeFileSync, writeSync } from 'node:fs';
 import { mkdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { LipSyncError, messageOf } from '../core/errors.js';
@@ -14,7 +14,8 @@ const FILE_PROBLEMS: Readonly<Record<string, string>> = {
   EISDIR: 'it is a folder',
   ENOTDIR: 'part of the path is a file, not a folder',
   EEXIST: 'part of the path is a file, not a folder',
-  ENOSPC: 'the disk is full',
+  ENOSPC: 'the disk is full. Free some space, or write to another disk',
+  EDQUOT: 'your share of the disk is full. Free some space, or write to another disk',
   EROFS: 'the disk is read-only',
 };
 
@@ -24,15 +25,15 @@ export function accessError(action: 'read' | 'write', path: string, cause: unkno
   return new LipSyncError('invalid-file', `Cannot ${action} ${path}: ${problem}.`, { cause });
 }
 
-export function checkSize(path: string, size: number, maxBytes: number): void {
+export function checkSize(path: string, size: number, maxBytes: number, cure = 'Split it into parts.'): void {
   if (size <= maxBytes) return;
   const limit = maxBytes < 2 ** 30 ? `${maxBytes / 2 ** 20} MB` : `${maxBytes / 2 ** 30} GB`;
-  throw new LipSyncError('limit-exceeded', `${path} is larger than the limit of ${limit}. Split it into parts.`);
+  throw new LipSyncError('limit-exceeded', `${path} is larger than the limit of ${limit}. ${cure}`);
 }
 
 /** Reads a file, or standard input for `-`. One over `maxBytes` is refused without being read. */
-export async function readInput(path: string, maxBytes: number): Promise<Uint8Array> {
-  const check = (size: number) => checkSize(path, size, maxBytes);
+export async function readInput(path: string, maxBytes: number, cure?: string): Promise<Uint8Array> {
+  const check = (size: number) => checkSize(path, size, maxBytes, cure);
   try {
     if (path !== STANDARD_STREAM) {
       check((await stat(path)).size);
@@ -51,8 +52,9 @@ export async function readInput(path: string, maxBytes: number): Promise<Uint8Ar
   }
 }
 
-/** The whole content, or a function that writes it piece by piece. */
-export type FileContent = string | Uint8Array | ((write: (piece: string) => void) => Promise<void>);
+/** The whole content, or a function that writes it piece by piece. Only a file takes a `position`. */
+export type FileContent =
+  string | Uint8Array | ((write: (piece: string | Uint8Array, position?: number) => void) => Promise<void>);
 
 /** Shared by the threads of a run, so that an interrupted one can clear up after them all. */
 const TEMPORARY_PREFIX = `.lipstream-${process.pid}-`;
@@ -66,7 +68,12 @@ async function fill(path: string, shownPath: string, content: FileContent, mode?
     }
   };
   const file = attempt(() => openSync(path, 'w', mode));
-  const write = (piece: string | Uint8Array) => attempt(() => writeFileSync(file, piece));
+  const write = (piece: string | Uint8Array, position?: number) =>
+    attempt(() => {
+      if (position === undefined || typeof piece === 'string') return writeFileSync(file, piece);
+      for (let done = 0; done < piece.length; )
+        done += writeSync(file, piece, done, piece.length - done, position + done);
+    });
   try {
     if (typeof content === 'function') await content(write);
     else write(content);
@@ -75,8 +82,11 @@ async function fill(path: string, shownPath: string, content: FileContent, mode?
   }
 }
 
+/** Sees the finished content under a temporary name, and rejects to stop it from taking its place. */
+type Vet = (temporary: string) => Promise<void>;
+
 /** Creates the folder and replaces `path` in one step, so a reader finds the old file or the new one, never a part. */
-export async function writeAtomically(path: string, content: FileContent): Promise<void> {
+export async function writeAtomically(path: string, content: FileContent, vet?: Vet): Promise<void> {
   const failed = (cause: unknown) => Promise.reject(accessError('write', path, cause));
   const existing = await statOf(path);
   // Renaming would replace a device or a pipe with a plain file.
@@ -86,6 +96,7 @@ export async function writeAtomically(path: string, content: FileContent): Promi
   await mkdir(dirname(target), { recursive: true }).catch(failed);
   try {
     await fill(temporary, path, content, existing?.mode);
+    await vet?.(temporary);
     await rename(temporary, target).catch(failed);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
@@ -93,16 +104,29 @@ export async function writeAtomically(path: string, content: FileContent): Promi
   }
 }
 
-/** Removes what this process had half written in `folder`. */
-export function removeUnfinished(folder: string): void {
-  for (const name of existsSync(`${folder}/.`) ? readdirSync(folder) : []) {
-    if (name.startsWith(TEMPORARY_PREFIX)) rmSync(join(folder, name), { force: true });
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+/** Removes what killed runs left half written in `folder`, and what this one has if it is `ending`. */
+export function removeUnfinished(folder: string, ending = false): void {
+  try {
+    for (const name of readdirSync(folder)) {
+      const pid = Number(/^\.lipstream-(\d+)-[\da-f-]{36}\.tmp$/.exec(name)?.[1]);
+      if (pid && (pid === process.pid ? ending : !isRunning(pid))) rmSync(join(folder, name), { force: true });
+    }
+  } catch {
+    // A folder that cannot be changed is reported when it is written to.
   }
 }
 
 /** Writes a file atomically, or standard output for `-`. */
-export async function writeOutput(path: string, content: FileContent): Promise<void> {
-  if (path !== STANDARD_STREAM) return writeAtomically(path, content);
+export async function writeOutput(path: string, content: FileContent, vet?: Vet): Promise<void> {
+  if (path !== STANDARD_STREAM) return writeAtomically(path, content, vet);
   // Nothing is printed unless all of it can be.
   const pieces: (string | Uint8Array)[] = [];
   if (typeof content === 'function') await content((piece) => pieces.push(piece));
@@ -118,12 +142,18 @@ export async function identify(path: string): Promise<string> {
 
 export const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
 
-/** Puts the path before whatever `parse` finds wrong. */
+/** Puts the path before whatever `work` finds wrong. */
+export async function naming<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const isNamed =
+      !(error instanceof LipSyncError) || error.message.startsWith(path) || error.message.includes(` ${path}: `);
+    throw isNamed ? error : new LipSyncError(error.code, `${path}: ${error.message}`);
+  }
+}
+
 export async function readFileAs<T>(path: string, maxBytes: number, parse: (bytes: Uint8Array) => T): Promise<T> {
   const bytes = await readInput(path, maxBytes);
-  try {
-    return parse(bytes);
-  } catch (error) {
-    throw error instanceof LipSyncError ? new LipSyncError(error.code, `${path}: ${error.message}`) : error;
-  }
+  return naming(path, () => parse(bytes));
 }

@@ -5,10 +5,13 @@ import { checkOneOf, checkRange } from '../../core/checks.js';
 import { messageOf, optionError, quote } from '../../core/errors.js';
 import type { FormatName } from '../../tracks/format-table.js';
 import { writeTrack } from '../../tracks/write.js';
-import { identify, STANDARD_STREAM, writeAtomically, writeOutput } from '../files.js';
+import { identify, STANDARD_STREAM, writeOutput } from '../files.js';
 import { type CommandDefinition, numberOf } from '../flags.js';
 import { openRecording, openTranscript, rereadable } from '../input-files.js';
 import { packageVersion } from '../installation.js';
+import { Receipts } from '../receipts.js';
+import { writeTarget } from '../replacing.js';
+import { installStandIn } from './install.js';
 import { LEVELS, RhubarbLog } from './log.js';
 
 /** The release whose flags and output this follows. Plug-ins read it from `--version`. */
@@ -23,7 +26,7 @@ Takes the flags of Rhubarb Lip Sync and prints its formats, in place of "rhubarb
   -d, --dialogFile FILE      The transcript
   -r, --recognizer NAME      pocketSphinx (English) or phonetic (ignores the transcript)
   --extendedShapes LETTERS   Which of G, H and X are drawn. Default GHX
-  --datFrameRate N           24 to 100. Default 24
+  --datFrameRate N           10 to 100. Default 24
   --datUsePrestonBlair       Write Preston Blair's names in place of letters
   -q, --quiet                Print only warnings and errors
   --machineReadable          Print JSON lines on standard error
@@ -31,8 +34,23 @@ Takes the flags of Rhubarb Lip Sync and prints its formats, in place of "rhubarb
   --logFile FILE             Also write a log
   --logLevel LEVEL           Default Debug
   --threads N                Accepted; one file takes one thread
+  --overwrite                Replace a file that lipstream did not write, or that was changed since
+  --install FOLDER           Write a program called "rhubarb" there, for a plug-in to run
   --version
 `;
+
+/** Rhubarb only renames its own shapes, so it never writes WQ. */
+const PRESTON_BLAIR: Readonly<Record<string, string>> = {
+  A: 'MBP',
+  B: 'etc',
+  C: 'E',
+  D: 'AI',
+  E: 'O',
+  F: 'U',
+  G: 'FV',
+  H: 'L',
+  X: 'rest',
+};
 
 const TEXT = { type: 'string' } as const;
 const SWITCH = { type: 'boolean' } as const;
@@ -50,6 +68,8 @@ const OPTIONS = {
   logFile: TEXT,
   logLevel: { ...TEXT, default: 'Debug' },
   threads: { ...TEXT, default: '1' },
+  overwrite: SWITCH,
+  install: TEXT,
   version: SWITCH,
 } as const;
 
@@ -64,7 +84,6 @@ function choose<T extends string>(flag: string, value: string, choices: readonly
   );
 }
 
-/** Rhubarb has no flag that allows an input to be replaced. */
 async function refuseSameFile(paths: readonly (string | undefined)[]): Promise<void> {
   const seen = new Set<string>();
   for (const path of paths) {
@@ -75,11 +94,17 @@ async function refuseSameFile(paths: readonly (string | undefined)[]): Promise<v
   }
 }
 
+function save(output: string, content: string | Uint8Array, { overwrite }: Flags): Promise<void> {
+  return Receipts.during(async (receipts) => {
+    receipts.add(output, await writeTarget({ output, overwrite, earlier: await receipts.find(output) }, content));
+  });
+}
+
 async function animate(input: string, flags: Flags, log: RhubarbLog): Promise<void> {
   const kind = choose('exportFormat', flags.exportFormat, ['tsv', 'xml', 'json', 'dat']);
   const english = choose('recognizer', flags.recognizer, ['pocketSphinx', 'phonetic']) === 'pocketSphinx';
   const fps =
-    kind === 'dat' ? checkRange('--datFrameRate', numberOf('--datFrameRate', flags.datFrameRate), 24, 100) : undefined;
+    kind === 'dat' ? checkRange('--datFrameRate', numberOf('--datFrameRate', flags.datFrameRate), 10, 100) : undefined;
   checkRange('--threads', numberOf('--threads', flags.threads), 1, 65536);
   if (!/^[A-HX]*$/i.test(flags.extendedShapes)) {
     throw optionError(`--extendedShapes must be some of G, H and X, not ${quote(flags.extendedShapes)}.`);
@@ -96,9 +121,10 @@ async function animate(input: string, flags: Flags, log: RhubarbLog): Promise<vo
     );
     for (const { message } of warnings) log.warn(message);
     const format: FormatName = kind === 'dat' ? kind : `rhubarb-${kind}`;
-    const rig = kind === 'dat' && flags.datUsePrestonBlair ? undefined : 'rhubarb';
     const extendedShapes = flags.extendedShapes.toUpperCase().replace(/[A-F]/g, '');
-    await writeOutput(flags.output, writeTrack(track, format, { rig, fps, extendedShapes }));
+    const cues = new TextDecoder().decode(writeTrack(track, format, { rig: 'rhubarb', fps, extendedShapes }));
+    const renames = kind === 'dat' && flags.datUsePrestonBlair;
+    await save(flags.output, renames ? cues.replace(/(?<= )[A-HX]$/gm, (shape) => PRESTON_BLAIR[shape]) : cues, flags);
   } catch (cause) {
     throw new Error(`Error processing file ${input}. ${messageOf(cause)}`, { cause });
   }
@@ -116,12 +142,17 @@ async function rhubarb(args: string[]): Promise<number> {
       await writeOutput(STANDARD_STREAM, `\nRhubarb Lip Sync version ${RHUBARB_VERSION}\n${note}\n`);
       return 0;
     }
+    if (flags.install !== undefined) {
+      const path = await installStandIn(flags.install, (output, text) => save(output, text, flags));
+      await writeOutput(STANDARD_STREAM, `${resolve(path)}\n`);
+      return 0;
+    }
     if (positionals.length !== 1) throw optionError('Name one sound file. For a batch, use "lipstream bake".');
     log.consoleLevel = choose('consoleLevel', flags.consoleLevel, LEVELS);
     const logLevel = choose('logLevel', flags.logLevel, LEVELS);
     const { output, logFile, dialogFile } = flags;
     await refuseSameFile([positionals[0], dialogFile, output, logFile]);
-    if (logFile !== undefined) saveLog = () => writeAtomically(logFile, log.text(logLevel));
+    if (logFile !== undefined) saveLog = () => save(logFile, log.text(logLevel), flags);
     await animate(positionals[0], flags, log);
     log.success();
     await saveLog();

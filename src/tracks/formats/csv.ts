@@ -2,12 +2,24 @@ import { fileError, LipSyncError, quote } from '../../core/errors.js';
 import type { Seconds } from '../../core/units.js';
 import { VISEME_COUNT, type Viseme } from '../../core/visemes.js';
 import { contentLines, toNumber } from '../../io/lines.js';
+import { layersOf } from '../actor.js';
 import { Fit, type ReadContext, type TrackFormat } from '../format.js';
 import { type CurveOptions, framesOf } from '../frames.js';
+import { choosePuppet } from '../puppets/choose.js';
+import { joinPuppets, turnPuppet } from '../puppets/puppet.js';
 import { thinCurve } from '../thin.js';
 import type { Track } from '../track.js';
 import { csvHeader, csvRow } from './csv-rows.js';
-import { atLine, chooseShapes, KeyList, type Place, readChannelName, readTime, trackOfCurves } from './reading.js';
+import {
+  atLine,
+  chooseShapes,
+  KeyList,
+  type Place,
+  readChannelName,
+  readTime,
+  trackOfCurves,
+  withoutGrouping,
+} from './reading.js';
 
 const MAX_ROWS = 1_500_000;
 const MAX_LINE = 1 << 16;
@@ -15,17 +27,19 @@ const MAX_LINE = 1 << 16;
 const HEADER_SEARCH = 20;
 /** Here a semicolon starts a row with an empty cell, not a comment. */
 const COMMENT = /^(#(?![A-Z/0]+[!?]|N\/A)|\/\/)/;
-const TIME = /^(?:time|t|seconds)(?:[ _]?[([]?(s|sec|seconds|ms)[)\]]?)?$/i;
+const TIME = /^(?:time|t|seconds|ms|milliseconds)(?:[ _]?[([]?(s|secs?|seconds|ms|msec|milliseconds)[)\]]?)?$/i;
 /** Columns of cue lists, which also start with a time. */
 const CUE_COLUMN = /^(shape|value|cue|mouth|viseme|phoneme|letter)$/i;
 
 function writeCsv(track: Track, options: CurveOptions): string {
-  const { fps, channels, count, at } = framesOf(track, options);
+  const layers = layersOf(options.perform);
+  const puppet = joinPuppets([choosePuppet('table', options), turnPuppet('head', layers), turnPuppet('gaze', layers)]);
+  const { fps, count, at } = framesOf(track, puppet, options);
   if (count > MAX_ROWS) {
     throw new LipSyncError('limit-exceeded', `A CSV file may have ${MAX_ROWS} rows, not ${count}. Lower fps.`);
   }
   const rows = Array.from({ length: count }, (_, frame) => csvRow(frame / fps, at(frame)));
-  return csvHeader(channels) + rows.join('');
+  return csvHeader(puppet.channels) + rows.join('');
 }
 
 /** Quotes only protect a decimal comma here: no name or number holds a quote or a line end. */
@@ -65,12 +79,7 @@ function looksLikeCsv(text: string): boolean {
   return names !== undefined && !(names.length === 2 && names.some((name) => CUE_COLUMN.test(name)));
 }
 
-function* rowsOf(
-  text: string,
-  header: Header,
-  name: string,
-): Generator<{ cells: string[]; time: Seconds; place: Place }> {
-  const perSecond = /ms/i.test(header.names[header.time]) ? 1000 : 1;
+function* cellsOf(text: string, header: Header, name: string): Generator<{ cells: string[]; place: Place }> {
   const width = header.names.findLastIndex(Boolean) + 1;
   for (const line of contentLines(text, COMMENT)) {
     if (line.number <= header.line) continue;
@@ -82,7 +91,21 @@ function* rowsOf(
     if (cells.length < width || filled > width) {
       place.fail(`the row has ${cells.length} cells where the header has ${width}. Is it cut off?`);
     }
-    yield { cells, time: readTime(cells[header.time], place, perSecond), place };
+    yield { cells, place };
+  }
+}
+
+function* rowsOf(
+  text: string,
+  header: Header,
+  name: string,
+): Generator<{ cells: string[]; time: Seconds; place: Place }> {
+  const inMilliseconds = /ms|milli/i.test(header.names[header.time]);
+  const times =
+    inMilliseconds && withoutGrouping(Array.from(cellsOf(text, header, name), ({ cells }) => cells[header.time]));
+  let row = 0;
+  for (const { cells, place } of cellsOf(text, header, name)) {
+    yield { cells, place, time: times ? readTime(times[row++], place, 1000) : readTime(cells[header.time], place) };
   }
 }
 
@@ -135,7 +158,7 @@ export const csv: TrackFormat = {
   label: 'CSV, a row per frame',
   suffix: '.csv',
   mimeType: 'text/csv',
-  options: ['rig', 'style', 'fps'],
+  options: ['rig', 'style', 'fps', 'tuning', 'avatar', 'perform'],
   fit: ({ text }, named) => (looksLikeCsv(text) ? Fit.header : named ? Fit.lastResort : Fit.none),
   read: ({ text, context }) => readCsv(text, context),
   write: writeCsv,

@@ -106,7 +106,7 @@ describe('lipstream bake', () => {
     const { run, write, text } = project({ 'a.wav': bomb });
     await run('bake a.wav -f cues');
     write('a.cues', '0 X\n');
-    expect((await run('bake a.wav -f cues')).stderr).toMatch(/a.cues was changed.*--force/);
+    expect((await run('bake a.wav -f cues')).stderr).toMatch(/a.cues was changed.*--overwrite/);
     expect(text('a.cues')).toBe('0 X\n');
   });
 
@@ -166,6 +166,6 @@ it('prints its version, and help for every command', async () => {
   const { run } = project();
   expect((await run('--version')).stdout).toMatch(/^\d+\.\d+\.\d+\S*\n$/);
   const commands = [...(await run('--help')).stdout.matchAll(/^ {2}(\w+)/gm)].map(([, name]) => name);
-  expect(commands).toEqual(['bake', 'convert', 'rhubarb', 'inspect', 'bridge']);
+  expect(commands).toEqual(['bake', 'render', 'convert', 'rhubarb', 'inspect', 'bridge']);
   for (const name of commands) expect((await run(`${name} -h`)).stdout).toContain(`Usage: lipstream ${name}`);
 });
