@@ -2,6 +2,7 @@ import type { Message } from './message-socket.js';
 import type { Shapes } from './vmc-shapes.js';
 
 // The bridge sends GREETING once. The page then sends `{ version, shapes: { name: value } }` for each frame.
+// The bridge sends `{ problem }` when frames stop reaching the app, and `{}` when that is over.
 // Only blend shapes cross, never raw OSC: other VMC messages can make a receiver load files.
 
 export const BRIDGE_PORT = 39550;

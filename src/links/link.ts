@@ -15,6 +15,8 @@ export interface LinkOptions {
   onStatus?: ((status: LinkStatus) => void) | undefined;
   /** Hears of what goes wrong after connecting. Default: `console.warn`. */
   onError?: ((error: LipSyncError) => void) | undefined;
+  /** Hears that frames get through again, after an error that left the link `connected`. */
+  onRecover?: (() => void) | undefined;
 }
 
 /** Sends a pose to another app, on a timer of its own, until it is closed. */
@@ -62,6 +64,12 @@ export class LinkState {
     if (error.message === this.#lastReport) return;
     this.#lastReport = error.message;
     (this.#options.onError ?? console.warn)(error);
+  }
+
+  recover(): void {
+    if (!this.#lastReport) return;
+    this.#lastReport = '';
+    this.#options.onRecover?.();
   }
 
   startSending(send: (pose: Pose) => void): void {

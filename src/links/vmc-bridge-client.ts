@@ -33,6 +33,7 @@ export async function connectVmcBridge(source: PoseSource, options: VmcBridgeOpt
     if (greeting.version !== GREETING.version) {
       throw new Refusal(`The bridge at ${url} is from another version of lipstream. Use one version for both.`);
     }
+    socket.onMessage = ({ problem }) => (problem ? state.report(linkError(String(problem))) : state.recover());
     // The bridge itself rests the mouth when a page leaves.
     return { send: (pose) => socket.send(writeFrame(shapesOf(pose))), rest() {} };
   }

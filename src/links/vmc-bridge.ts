@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import { type WebSocket, WebSocketServer } from 'ws';
+import { WebSocketServer } from 'ws';
 import { type LipSyncError, messageOf, optionError } from '../core/errors.js';
-import { parseMessage } from '../io/json.js';
-import { BRIDGE_PORT, FRAME_RULE, GREETING, MAX_FRAME_BYTES, readFrame } from './bridge-protocol.js';
+import { BRIDGE_PORT, MAX_FRAME_BYTES } from './bridge-protocol.js';
 import { linkError } from './link.js';
-import { checkPort, openVmcSender, type VmcTarget } from './vmc.js';
+import { checkPort, type VmcTarget } from './vmc.js';
+import { openRelay } from './vmc-relay.js';
 
 export interface BridgeOptions {
   /** The port for pages, on 127.0.0.1 only. 0 takes a free one. Default 39550. */
@@ -28,9 +28,6 @@ export interface Bridge {
 
 const LOOPBACK = '127.0.0.1';
 const LOCAL_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
-/** A page that froze must not leave the mouth open. Longer than the one second of a throttled timer. */
-const STALL_MS = 1500;
-const POLICY_VIOLATION = 1008;
 
 function toOrigin(text: string): string {
   // What browsers send for a page opened from a file.
@@ -47,7 +44,7 @@ export async function startBridge(options: BridgeOptions = {}): Promise<Bridge> 
   const { onError = console.warn, allowOrigins = [] } = options;
   const port = checkPort('The bridge port', options.port ?? BRIDGE_PORT, 0);
   const allowed = [allowOrigins].flat().map(toOrigin);
-  const sender = await openVmcSender(options.to ?? {}, onError);
+  const relay = await openRelay(options.to ?? {}, onError);
   let lastRefused: string | undefined;
 
   /** Any site may open a WebSocket to this computer, so the origin decides. Only browsers send one. */
@@ -70,39 +67,21 @@ export async function startBridge(options: BridgeOptions = {}): Promise<Bridge> 
   try {
     await once(server, 'listening');
   } catch (error) {
-    await sender.close();
+    await relay.close();
     throw linkError(
       `Cannot listen on port ${port} (${messageOf(error)}). Stop what uses it, or choose another.`,
       error,
     );
   }
 
-  const stall = setTimeout(sender.rest, STALL_MS);
   server.on('error', (error) => onError(linkError(`The bridge had a fault: ${error.message}`, error)));
-  server.on('connection', (page: WebSocket) => {
-    page.on('error', (error) => onError(linkError(`Dropped a page: ${error.message}.`, error)));
-    page.on('close', sender.rest);
-    page.on('message', (data) => {
-      if (page.readyState !== page.OPEN) return;
-      const shapes = readFrame(parseMessage(data));
-      if (shapes) {
-        sender.send(shapes);
-        stall.refresh();
-        return;
-      }
-      onError(linkError(`Dropped a page that sent something other than a frame. ${FRAME_RULE}`));
-      page.close(POLICY_VIOLATION, 'Not a frame');
-    });
-    page.send(JSON.stringify(GREETING));
-  });
+  server.on('connection', relay.serve);
 
   return {
     url: `ws://${(server.address() as AddressInfo).address}:${(server.address() as AddressInfo).port}`,
-    target: sender.target,
+    target: relay.target,
     async close() {
-      clearTimeout(stall);
-      for (const page of server.clients) page.terminate();
-      await Promise.all([new Promise((resolve) => server.close(resolve)), sender.close()]);
+      await Promise.all([relay.close(), new Promise((resolve) => server.close(resolve))]);
     },
   };
 }

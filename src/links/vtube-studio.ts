@@ -115,11 +115,14 @@ export async function connectVTubeStudio(source: PoseSource, options: VTubeStudi
     await authenticate(socket);
     const ids = await findParameters(socket);
     let unanswered = 0;
+    let failing = false;
     let answeredAt = performance.now();
     socket.onMessage = ({ requestID, messageType, data }) => {
       if (requestID === FRAME_ID) {
         unanswered--;
         answeredAt = performance.now();
+        if (failing && messageType !== 'APIError') state.recover();
+        failing = messageType === 'APIError';
       }
       if (messageType !== 'APIError' || !data) return;
       const { errorID } = data as Message;

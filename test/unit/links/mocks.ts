@@ -99,9 +99,14 @@ function readOsc(bytes) {
 }
 
 /** A VMC receiver on a free port. `frames` holds the values sent before each Apply. */
-export async function mockReceiver() {
+export async function mockReceiver(port = 0) {
   const socket = createSocket('udp4');
-  const receiver = { frames: [], datagrams: [], close: () => void socket.close() };
+  let isOpen = true;
+  function close() {
+    if (isOpen) socket.close();
+    isOpen = false;
+  }
+  const receiver = { frames: [], datagrams: [], close };
   let values = {};
   socket.on('message', (bytes) => {
     receiver.datagrams.push(bytes);
@@ -112,7 +117,7 @@ export async function mockReceiver() {
       values = {};
     }
   });
-  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  await once(socket.bind(port, '127.0.0.1'), 'listening');
   receiver.port = socket.address().port;
   return closedAfter(receiver);
 }

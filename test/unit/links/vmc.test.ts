@@ -91,6 +91,20 @@ describe('through the bridge', () => {
     await until(() => expect(receiver.frames.at(-1)).toEqual(SHUT));
   });
 
+  it('tells the page when no app is listening, and when one is again', async () => {
+    const { receiver, bridge } = await open();
+    const news = [];
+    const options = { onError: ({ message }) => news.push(message), onRecover: () => news.push('over') };
+    closedAfter(await connectVmcBridge(() => AH, { url: bridge.url, ...options }));
+    await until(() => expect(receiver.frames.length).toBeGreaterThan(5));
+    expect(news).toEqual([]);
+    receiver.close();
+    const absent = expect.stringContaining(`No app is listening at 127.0.0.1:${receiver.port}`);
+    await until(() => expect(news).toEqual([absent]));
+    await mockReceiver(receiver.port);
+    await until(() => expect(news).toEqual([absent, 'over']));
+  });
+
   it('rests the mouth when a page freezes', async () => {
     const { receiver, bridge } = await open();
     (await visit(bridge.url)).send('{"version":1,"shapes":{"A":1}}');
