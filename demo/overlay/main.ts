@@ -1,11 +1,16 @@
 import { createLipSync, type LipSync } from 'lipstream';
 import { byId } from '../shared/dom.js';
 import { messageOf } from '../shared/notice.js';
-import { openFace } from '../stage/faces/open-face.js';
+import { IN_STUDIO, Studio } from '../shared/studio.js';
+import { Captions } from '../stage/captions.js';
+import { FaceLoader } from '../stage/faces/face-loader.js';
 import { NamedMicrophone } from '../stage/microphone.js';
-import { MOOD_CHANNEL, MOODS, onMoodKey, Performer } from '../stage/performer.js';
-import { BACKGROUNDS, defaultSettings } from '../stage/setup/settings.js';
+import { MOOD_CHANNEL, onMoodKey, Performer } from '../stage/performer.js';
+import { playPostedLines } from '../stage/posted-lines.js';
+import { BACKGROUNDS, defaultSettings, MOODS, type Settings } from '../stage/setup/settings.js';
 import { readOverlayLink, readSetup, type Setup } from '../stage/setup/setup.js';
+import { Store } from '../stage/setup/store.js';
+import { openStudioKeeper } from '../stage/setup/studio-keeper.js';
 import { fileAddressOf, SYNC_OFFSET_MS } from './obs.js';
 
 /** Viewers see the overlay, so a problem that the avatar survives does not stay on it. */
@@ -31,22 +36,33 @@ function findSetup(): Setup {
   return { settings: defaultSettings(), avatar: [] };
 }
 
-async function listen(performer: Performer, name: string): Promise<void> {
-  let lips: LipSync;
-  try {
-    lips = await createLipSync();
-  } catch (error) {
-    return showSoundProblem(messageOf(error));
-  }
+/** Starts the sound. `listenTo` takes a microphone's name, or nothing to close it. */
+async function startSound(performer: Performer): Promise<{ lips: LipSync; listenTo(name?: string): void } | undefined> {
+  const lips = await createLipSync().catch((error) => showSoundProblem(messageOf(error)));
+  if (!lips) return undefined;
   performer.follow(lips);
-  const microphone = new NamedMicrophone(lips, explain);
-  function explain(): void {
+  let wanted: string | undefined;
+  const explain = () => {
     const { state } = microphone;
     if ('problem' in state) showSoundProblem(state.problem);
     else showSoundProblem(lips.status === 'failed' ? 'The sound engine stopped. Refresh this source.' : '');
-  }
+  };
+  const microphone = new NamedMicrophone(lips, explain);
   lips.on('status', explain);
-  microphone.start(name);
+  function listenTo(name?: string): void {
+    if (name === wanted) return;
+    wanted = name;
+    if (name === undefined) microphone.stop();
+    else microphone.start(name);
+  }
+  return { lips, listenTo };
+}
+
+function present(performer: Performer, faces: FaceLoader, settings: Settings): void {
+  // Not on the body, whose background OBS overrides.
+  byId('portrait').style.background = BACKGROUNDS[settings.background];
+  performer.configure(settings);
+  faces.follow(settings).catch((error) => warn(messageOf(error)));
 }
 
 /** A downloaded overlay, opened in an ordinary browser, tells its own address. Resolves if the user tries it there. */
@@ -71,28 +87,47 @@ function guideToObs(): Promise<void> {
   });
 }
 
-async function start(): Promise<void> {
+/** A link or a file, which carries its setup. */
+async function showFixedSetup(): Promise<void> {
   const { settings, avatar, warning } = findSetup();
   if (warning) warn(warning);
-  // Not on the body, whose background OBS overrides.
-  byId('portrait').style.background = BACKGROUNDS[settings.background];
   const performer = new Performer(byId('portrait'), settings);
-  openFace(settings.face, avatar).then(
-    (view) => performer.show(view),
-    (error) => {
-      warn(messageOf(error));
-      performer.show();
-    },
-  );
-  onMoodKey((mood) => performer.face.emote(mood));
-  new BroadcastChannel(MOOD_CHANNEL).onmessage = ({ data }) => MOODS.includes(data) && performer.face.emote(data);
-  addEventListener('hashchange', () => location.reload());
+  present(performer, new FaceLoader(performer, async () => avatar), settings);
+  onMoodKey((mood) => performer.overrule('passing', mood));
+  new BroadcastChannel(MOOD_CHANNEL).onmessage = ({ data }) =>
+    MOODS.includes(data) && performer.overrule('passing', data);
 
   const address = fileAddressOf(location);
   if (address)
     return showSoundProblem(`OBS gives local files no microphone. Turn off “Local file”, and use this URL: ${address}`);
   if (location.protocol === 'file:' && !('obsstudio' in window)) await guideToObs();
-  await listen(performer, settings.microphone);
+  (await startSound(performer))?.listenTo(settings.microphone);
 }
 
-void start();
+/** The address of `lipstream studio`. While the command is away, it goes on as it was, and viewers see no message. */
+async function followStudio(): Promise<void> {
+  const studio = new Studio('obsstudio' in window ? 'obs' : 'overlay');
+  const store = new Store(await openStudioKeeper(studio));
+  const performer = new Performer(byId('portrait'), store.settings);
+  const faces = new FaceLoader(performer, (avatar) => store.filesOf(avatar));
+  const captions = new Captions(byId('captions'));
+  performer.onFrame = ({ word }) => captions.follow(word);
+  store.watch((settings) => {
+    present(performer, faces, settings);
+    byId('captions').toggleAttribute('data-off', !settings.overlay.captions);
+  });
+  studio.on('state', ({ passing }) => performer.overrule('passing', passing));
+  studio.on('open', () => {
+    faces.forgetFailure();
+    present(performer, faces, store.settings);
+  });
+  onMoodKey((emotion) => store.change((settings) => Object.assign(settings, { emotion })));
+
+  const sound = await startSound(performer);
+  if (!sound) return;
+  store.watch(({ overlay, microphone }) => sound.listenTo(overlay.listens ? microphone : undefined));
+  playPostedLines({ studio, lips: sound.lips, performer, captions });
+}
+
+addEventListener('hashchange', () => location.reload());
+void (IN_STUDIO && !location.hash ? followStudio() : showFixedSetup());

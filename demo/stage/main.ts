@@ -3,25 +3,39 @@ import { createLipSync } from 'lipstream';
 import model from 'lipstream/model.bin?url';
 import { byId } from '../shared/dom.js';
 import { mountHeader } from '../shared/header.js';
-import { messageOf } from '../shared/notice.js';
+import { messageOf, notify, showError } from '../shared/notice.js';
+import { IN_STUDIO, Studio } from '../shared/studio.js';
 import { Captions } from './captions.js';
 import { mountEmotions, mountMouthTest } from './panels/acting-panel.js';
 import { bindControls } from './panels/controls.js';
 import { FacePanel } from './panels/face-panel.js';
-import { mountFiles } from './panels/files-panel.js';
+import { loadAvatarFiles, mountFiles } from './panels/files-panel.js';
+import { mountFraming } from './panels/framing-panel.js';
 import { mountLinksPanel } from './panels/links-panel.js';
 import { mountMicrophonePanel } from './panels/microphone-panel.js';
 import { mountObsPanel } from './panels/obs-panel.js';
 import { mountSpeechPanel } from './panels/speech-panel.js';
 import { Performer } from './performer.js';
 import { createPlot } from './plot.js';
+import { BrowserKeeper } from './setup/browser-keeper.js';
 import { Store } from './setup/store.js';
+import { openStudioKeeper } from './setup/studio-keeper.js';
 import type { Stage } from './stage.js';
 import { createStatusLine } from './status.js';
 
 mountHeader('Stage');
 
-const store = new Store();
+for (const part of document.querySelectorAll<HTMLElement>('[data-only]')) {
+  part.hidden = part.dataset.only !== (IN_STUDIO ? 'studio' : 'site');
+}
+
+const studio = IN_STUDIO ? new Studio('stage') : undefined;
+const keeper = studio ? await openStudioKeeper(studio) : new BrowserKeeper();
+if (keeper.warning) notify(keeper.warning, 'warning');
+const store = new Store(keeper);
+// The command knows no speech server until it has been told the one that the page shows.
+if (studio) keeper.save({ voice: store.settings.voice });
+
 const performer = new Performer(byId('portrait'), store.settings);
 const report = createStatusLine();
 const engine = createLipSync({ model });
@@ -41,12 +55,16 @@ store.watch((settings) => {
 });
 
 const captions = new Captions(byId('captions'));
-const faces = new FacePanel(stage);
+mountEmotions(stage);
+const upgrading =
+  keeper instanceof BrowserKeeper &&
+  keeper.takeOldAvatar(async (files) => (await loadAvatarFiles()).keepOldAvatar(store, files));
+const faces = new FacePanel(stage, Promise.resolve(upgrading).catch(showError));
 const showLevel = mountMicrophonePanel(stage);
 mountFiles(stage, faces, mountSpeechPanel(stage, captions));
-mountEmotions(stage);
+mountFraming(stage);
 mountMouthTest(stage);
-mountObsPanel(stage, faces);
+mountObsPanel(stage);
 mountLinksPanel(stage);
 bindControls(store);
 
@@ -56,3 +74,4 @@ performer.onFrame = (pose, deltaSeconds) => {
   showLevel(pose);
   captions.follow(pose.word);
 };
+if (studio) (await import('./panels/studio-panel.js')).mountStudioPanel(stage, studio, captions);

@@ -1,17 +1,12 @@
-import { type LipSync, type Pose, VISEMES } from 'lipstream';
-import { createFace, EMOTIONS, type Emotion, type FacePose } from 'lipstream/face';
+import type { LipSync, Pose } from 'lipstream';
+import { createFace, type FacePose } from 'lipstream/face';
 import { createCartoon } from './faces/cartoon.js';
-import type { View } from './faces/view.js';
-import type { Settings } from './setup/settings.js';
-
-/** In the order of their hotkeys, from 0. */
-export const MOODS = ['neutral', ...EMOTIONS] as const;
-export type Mood = Emotion | 'neutral';
+import { REST, type View } from './faces/view.js';
+import { MOODS, type Mood, type Settings, tuningOf } from './setup/settings.js';
 
 /** Carries moods from the Stage to overlays in the same browser. */
 export const MOOD_CHANNEL = 'lipstream.mood';
 
-const REST: Pose = { visemes: Float32Array.from(VISEMES, (name) => Number(name === 'sil')), level: 0, speaking: false };
 const MAX_PIXEL_RATIO = 2;
 
 export function onMoodKey(listener: (mood: Mood) => void): void {
@@ -27,11 +22,13 @@ export function onMoodKey(listener: (mood: Mood) => void): void {
 
 /** Draws a face in `frame`, moved by a voice. The Stage and the overlay both show one. */
 export class Performer {
-  readonly face = createFace();
   /** Takes the mouth from the voice while it is set. */
   routine: (() => Pose) | undefined;
   onFrame: ((pose: FacePose, deltaSeconds: number) => void) | undefined;
+  readonly #face = createFace();
   readonly #frame: HTMLElement;
+  readonly #overrules: { line?: Mood | undefined; passing?: Mood | undefined } = {};
+  #mood: Mood = 'neutral';
   #settings: Settings;
   #lips: LipSync | undefined;
   #view: View | undefined;
@@ -51,7 +48,11 @@ export class Performer {
 
   /** The mouth alone. Links call this and `pose` on their own timers, which go on in a hidden tab. */
   readonly speech = (): Pose => this.routine?.() ?? this.#lips?.sample() ?? REST;
-  readonly pose = (): FacePose => this.face.update(this.speech());
+  readonly pose = (): FacePose => this.#face.update(this.speech());
+
+  get view(): View | undefined {
+    return this.#view;
+  }
 
   follow(lips: LipSync): void {
     this.#lips = lips;
@@ -69,15 +70,35 @@ export class Performer {
   configure(settings: Settings): void {
     this.#settings = settings;
     const { gate, intensity, smoothness, motion } = settings;
-    const { style, lips, jaw, tongue } = settings.tuning[settings.face];
+    const { style, lips, jaw, tongue } = tuningOf(settings);
     this.#lips?.configure({ style, gate, intensity, smoothness, gains: { lips, jaw, tongue } });
-    this.face.configure({ idle: motion, emphasis: motion });
+    this.#face.configure({ idle: motion, emphasis: motion });
+    this.#emote();
     this.#layOut();
   }
 
+  /** Shows another emotion than the saved one, until it is called with none. A line's wins over a passing one. */
+  overrule(by: 'line' | 'passing', mood: Mood | undefined): void {
+    this.#overrules[by] = mood;
+    this.#emote();
+  }
+
+  #emote(): void {
+    const mood = this.#overrules.line ?? this.#overrules.passing ?? this.#settings.emotion;
+    if (mood !== this.#mood) this.#face.emote(mood);
+    this.#mood = mood;
+  }
+
   #layOut(): void {
-    const pixels = (size: number) => Math.max(1, Math.round(size * Math.min(devicePixelRatio, MAX_PIXEL_RATIO)));
-    this.#view?.configure(this.#settings, pixels(this.#frame.clientWidth), pixels(this.#frame.clientHeight));
+    const view = this.#view;
+    if (!view) return;
+    // A model has a camera to move. A flat face is moved as a whole.
+    const { zoom, side, height } = view.kind === 'model' ? { zoom: 1, side: 0, height: 0 } : tuningOf(this.#settings);
+    const transform = `translate(${50 * side}%, ${-50 * height}%) scale(${zoom})`;
+    Object.assign(view.element.style, { transform, transformOrigin: 'bottom' });
+    const density = Math.min(devicePixelRatio * Math.max(1, zoom), MAX_PIXEL_RATIO);
+    const pixels = (size: number) => Math.max(1, Math.round(size * density));
+    view.configure(this.#settings, pixels(this.#frame.clientWidth), pixels(this.#frame.clientHeight));
   }
 
   readonly #draw = (now: number): void => {

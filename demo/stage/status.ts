@@ -1,5 +1,5 @@
 import type { Status } from 'lipstream';
-import { byId } from '../shared/dom.js';
+import { byId, element } from '../shared/dom.js';
 import type { MicrophoneState } from './microphone.js';
 
 export interface Situation {
@@ -11,13 +11,16 @@ export interface Situation {
   /** What a clip, the typed voice or the mouth test is doing. */
   line?: string | undefined;
   routine?: string | undefined;
+  /** The same for a line from the local API. */
+  posted?: string | undefined;
   intensity: number;
 }
 
 type Reading = readonly [tone: 'idle' | 'live' | 'problem', text: string];
 
 /** Says what moves the mouth, or why nothing does. */
-export function describeSituation({ engine, failure, microphone, line, routine, intensity }: Situation): Reading {
+export function describeSituation(situation: Situation): Reading {
+  const { engine, failure, microphone, posted, line = posted, routine, intensity } = situation;
   if (routine) return ['live', routine];
   if (failure) return ['problem', failure];
   if (!engine) return ['idle', 'Getting ready…'];
@@ -32,6 +35,14 @@ export function describeSituation({ engine, failure, microphone, line, routine, 
   if (line || microphone.is !== 'open') return ['live', line ?? ''];
   if (engine === 'active') return ['live', `Listening to “${microphone.name}”. The mouth moves when you speak.`];
   return ['idle', `“${microphone.name}” is silent. If you are speaking, check that it is not muted.`];
+}
+
+/** Shows a lasting problem under the face, where no folded panel hides it, until it is called with no text. */
+export function showProblem(source: string, text: string | undefined): void {
+  const id = `${source}-problem`;
+  if (document.getElementById(id)?.textContent === text) return;
+  document.getElementById(id)?.remove();
+  if (text) byId('problems').append(element('p', { id, role: 'alert' }, text));
 }
 
 export type Report = (change: Partial<Situation>) => void;

@@ -2,16 +2,7 @@ import { wrap } from 'comlink';
 import { LipSyncError } from 'lipstream';
 import { type Engine, later } from './engine.js';
 import type { Sentence, Synthesize } from './espeak-worker.js';
-
-/** The embedded voices: a name to show, and eSpeak NG's own. */
-export const EMBEDDED_VOICES = {
-  'American, high': 'en-us+f3',
-  'American, low': 'en-us',
-  'British, high': 'en+f3',
-  'British, low': 'en',
-} as const;
-
-export type EmbeddedVoice = keyof typeof EMBEDDED_VOICES;
+import { EMBEDDED_VOICES, type EmbeddedVoice } from './names.js';
 
 const SAMPLE_RATE = 22050;
 const PAUSE_SAMPLES = Math.round(0.25 * SAMPLE_RATE);

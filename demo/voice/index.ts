@@ -1,8 +1,7 @@
 import { type Line, type LipSync, LipSyncError } from 'lipstream';
-import { createEmbeddedEngine, type EmbeddedVoice } from './embedded-engine.js';
+import { createEmbeddedEngine } from './embedded-engine.js';
+import type { EmbeddedVoice } from './names.js';
 import { createServerEngine, type ServerSettings } from './server-engine.js';
-
-export { EMBEDDED_VOICES, type EmbeddedVoice } from './embedded-engine.js';
 
 export type VoiceSettings =
   | { readonly engine: 'embedded'; readonly voice?: EmbeddedVoice | undefined }

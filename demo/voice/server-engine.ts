@@ -14,6 +14,7 @@ export interface ServerSettings {
 /** Samples below this are the silence around a sentence. */
 const QUIET = 0.02;
 const MAX_QUOTE = 300;
+const PATIENCE_SECONDS = 30;
 
 function endpointOf(baseUrl: string): URL {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
@@ -58,6 +59,21 @@ export function createServerEngine({ baseUrl, model, voice, apiKey }: ServerSett
     throw new LipSyncError('provider-error', 'The speech server sent no audio. Check the model and voice.');
   }
 
+  /** Only the wait for the server is timed, not that for playback. */
+  async function patiently<T>(step: Promise<T>): Promise<T> {
+    const message = `${endpoint.origin} sent nothing for ${PATIENCE_SECONDS} s. Check the speech server, and try again.`;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new LipSyncError('provider-error', message)), 1000 * PATIENCE_SECONDS);
+    });
+    return Promise.race([step, late]).finally(() => clearTimeout(timer));
+  }
+
+  async function* bytesOf(text: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+    const reader = (await patiently(request(text, signal))).getReader();
+    for (let part = await patiently(reader.read()); !part.done; part = await patiently(reader.read())) yield part.value;
+  }
+
   return {
     format: { encoding: 'wav' },
     async *stream(sentences, line, signal) {
@@ -66,7 +82,7 @@ export function createServerEngine({ baseUrl, model, voice, apiKey }: ServerSett
       for (const text of sentences) {
         const offset = written;
         let [firstLoud, lastLoud] = [-1, -1];
-        for await (const { channels, sampleRate } of decodeAudioStream(await request(text, signal))) {
+        for await (const { channels, sampleRate } of decodeAudioStream(bytesOf(text, signal))) {
           const [samples] = channels;
           if (rate === 0) yield wavHeader(sampleRate);
           rate ||= sampleRate;

@@ -5,17 +5,17 @@ import { startBridge } from '../links/vmc-bridge.js';
 import type { CommandDefinition } from './flags.js';
 import { Terminal } from './terminal.js';
 
-function toPort(flag: string, text: string): number {
+export function toPort(flag: string, text: string): number {
   if (/^\d+$/.test(text)) return Number(text);
   throw optionError(`${flag} needs a port number, not ${quote(text)}.`);
 }
 
-function toTarget(text: string): VmcTarget {
+export function toTarget(text: string): VmcTarget {
   const [, bracketed, host, port] = /^(?:\[(.+)\]:|([^:]+):)?(.*)$/s.exec(text) ?? [];
   return { host: bracketed ?? host, port: toPort('--to', port) };
 }
 
-function interrupted(): Promise<void> {
+export function interrupted(): Promise<void> {
   return new Promise((resolve) => {
     const stop = () => {
       process.off('SIGINT', stop).off('SIGTERM', stop);

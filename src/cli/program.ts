@@ -6,6 +6,7 @@ import { Terminal } from './terminal.js';
 
 /** Only the command that is run has its code loaded. */
 const COMMANDS: Readonly<Record<string, [summary: string, load: () => Promise<{ define: CommandDefinition }>]>> = {
+  studio: ['Put a talking avatar on a stream, and let programs control it', () => import('./studio/command.js')],
   bake: ['Turn speech into animation files', () => import('./bake/command.js')],
   convert: ['Convert tracks and cue files between formats', () => import('./convert.js')],
   rhubarb: ['Stand in for Rhubarb Lip Sync, with its flags and output', () => import('./rhubarb/command.js')],

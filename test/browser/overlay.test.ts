@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { overlayLink } from '../../demo/stage/setup/document.js';
 import { defaultSettings } from '../../demo/stage/setup/settings.js';
-import { overlayLink } from '../../demo/stage/setup/setup.js';
 import { accessibilityProblems, dropFiles, startStudio } from '../support/studio.js';
 import { vowelVrm } from '../unit/rigs/avatars.js';
 import {

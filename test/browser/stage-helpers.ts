@@ -107,3 +107,15 @@ export const withDenial = (page) =>
     navigator.mediaDevices.getUserMedia = () =>
       Promise.reject(new DOMException('Permission denied', 'NotAllowedError'));
   });
+
+/** The colour of each picture that shows on a face of pictures. */
+export const shownColors = (page) =>
+  page.locator('#portrait img').evaluateAll((images) =>
+    images
+      .filter(({ style }) => style.visibility === 'visible')
+      .map((image) => {
+        const context = new OffscreenCanvas(1, 1).getContext('2d');
+        context.drawImage(image, 0, 0);
+        return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+      }),
+  );

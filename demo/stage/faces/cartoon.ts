@@ -1,4 +1,5 @@
 import { createFace2D } from 'lipstream/face';
+import { MOODS } from '../setup/settings.js';
 import type { View } from './view.js';
 
 export function createCartoon(): View {
@@ -8,6 +9,7 @@ export function createCartoon(): View {
     kind: 'cartoon',
     element: canvas,
     notes: [],
+    moods: MOODS,
     configure({ colors }, width, height) {
       face.setColors(colors);
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

@@ -7,6 +7,8 @@ export interface Puppet {
   readonly binding: Binding;
   /** Whatever has to run between the binding and the picture. */
   settle?(deltaSeconds: number): void;
+  /** The weights of whatever shows on the face other than its morphs. */
+  expressed?(): number[];
 }
 
 /** The rectangle that the camera must show. */

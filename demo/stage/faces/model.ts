@@ -50,8 +50,14 @@ function vrmPuppet(vrm: VRM): Puppet {
   vrm.humanoid.update();
   vrm.scene.updateMatrixWorld(true);
   vrm.springBoneManager?.reset();
-  // Hair and clothes fly apart on a long step, as after a hidden scene.
-  return { root: vrm.scene, binding: bindVrm(vrm), settle: (deltaSeconds) => vrm.update(Math.min(deltaSeconds, 0.05)) };
+  const expressions = vrm.expressionManager?.expressions.filter(({ binds }) => binds.length > 0) ?? [];
+  return {
+    root: vrm.scene,
+    binding: bindVrm(vrm),
+    // Hair and clothes fly apart on a long step, as after a hidden scene.
+    settle: (deltaSeconds) => vrm.update(Math.min(deltaSeconds, 0.05)),
+    expressed: () => expressions.map(({ weight }) => weight),
+  };
 }
 
 function plainPuppet(root: Object3D): Puppet {

@@ -1,8 +1,9 @@
 import type { FaceName } from '../setup/settings.js';
 import { createCartoon } from './cartoon.js';
+import type { Layout } from './picture-layout.js';
 import type { View } from './view.js';
 
-export const isModel = ({ name }: File): boolean => /\.(vrm|glb|gltf)$/i.test(name);
+export const isModel = ({ name }: Pick<File, 'name'>): boolean => /\.(vrm|glb|gltf)$/i.test(name);
 export const isPicture = ({ name }: File): boolean => /\.(a?png|gif|webp|jpe?g|avif)$/i.test(name);
 
 async function withWebGl(create: (context: WebGL2RenderingContext) => Promise<View>): Promise<View> {
@@ -18,12 +19,12 @@ async function withWebGl(create: (context: WebGL2RenderingContext) => Promise<Vi
   }
 }
 
-/** All but the cartoon are downloaded when first asked for. */
-export async function openFace(face: FaceName, avatar: readonly File[]): Promise<View> {
+/** All but the cartoon are downloaded when first asked for. Pictures with no `layout` are placed by their names. */
+export async function openFace(face: FaceName, avatar: readonly File[], layout?: Layout): Promise<View> {
   if (face === 'cartoon') return createCartoon();
   if (face === 'head') return withWebGl(async (context) => (await import('./head.js')).createHeadView(context));
   if (avatar.length === 0) throw new Error('Your own avatar is missing. Drop it on the Stage again.');
   const model = avatar.find(isModel);
   if (model) return withWebGl(async (context) => (await import('./model.js')).createModelView(context, model));
-  return (await import('./pictures.js')).createPictures(avatar);
+  return (await import('./pictures.js')).createPictures(avatar, layout);
 }

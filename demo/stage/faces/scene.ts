@@ -7,7 +7,9 @@ import {
   Scene,
   WebGLRenderer,
 } from 'three';
+import { tuningOf } from '../setup/settings.js';
 import { findShot, type Puppet } from './framing.js';
+import { findMoods } from './shown-moods.js';
 import type { View } from './view.js';
 
 /** A long lens, as for a portrait. */
@@ -45,14 +47,16 @@ export async function createScene(
     kind: 'model',
     element: canvas,
     notes: puppet.binding.report.notes,
-    configure({ face, tuning }, width, height) {
+    moods: findMoods(puppet),
+    configure(settings, width, height) {
+      const tuning = tuningOf(settings);
       if (canvas.width !== width || canvas.height !== height) renderer.setSize(width, height, false);
       const aspect = width / height;
-      const span = Math.max(shot.height, shot.width / aspect) / tuning[face].zoom;
+      const span = Math.max(shot.height, shot.width / aspect) / tuning.zoom;
       const distance = span / 2 / Math.tan((FIELD_DEGREES * Math.PI) / 360);
       // The top of the picture stays put, so zooming out shows more body and not more sky.
-      const middle = shot.center.y + Math.min(0, (shot.height - span) * 0.42) - (tuning[face].height * span) / 2;
-      camera.position.set(shot.center.x, middle, shot.center.z + distance);
+      const middle = shot.center.y + Math.min(0, (shot.height - span) * 0.42) - (tuning.height * span) / 2;
+      camera.position.set(shot.center.x - (tuning.side * span * aspect) / 2, middle, shot.center.z + distance);
       Object.assign(camera, { aspect, near: distance / 10, far: distance * 10 }).updateProjectionMatrix();
     },
     draw(pose, deltaSeconds) {

@@ -1,27 +1,42 @@
 import { byId, element } from '../../shared/dom.js';
 import { guarded } from '../../shared/notice.js';
-import { MOOD_CHANNEL, MOODS, type Mood, onMoodKey } from '../performer.js';
+import { MOOD_CHANNEL, onMoodKey } from '../performer.js';
+import { MOODS, type Mood } from '../setup/settings.js';
 import type { Stage } from '../stage.js';
 
 const STEP_SECONDS = 0.6;
 
-export function mountEmotions({ performer }: Stage): void {
+export const capitalized = (word: string): string => word[0].toUpperCase() + word.slice(1);
+
+export function mountEmotions({ store }: Stage): void {
   const overlays = new BroadcastChannel(MOOD_CHANNEL);
   const buttons = MOODS.map((mood, key) =>
     element(
       'button',
-      { type: 'button', ariaKeyShortcuts: `${key}`, ariaPressed: `${key === 0}`, onclick: () => emote(mood) },
-      mood[0].toUpperCase() + mood.slice(1),
+      { type: 'button', ariaKeyShortcuts: `${key}`, onclick: () => emote(mood) },
+      element('span', { className: 'mood' }, capitalized(mood)),
       element('kbd', { ariaHidden: 'true' }, `${key}`),
     ),
   );
-  function emote(mood: Mood): void {
-    performer.face.emote(mood);
-    overlays.postMessage(mood);
-    for (const [key, button] of buttons.entries()) button.ariaPressed = `${MOODS[key] === mood}`;
+  function emote(emotion: Mood): void {
+    store.change((settings) => Object.assign(settings, { emotion }));
+    overlays.postMessage(emotion);
   }
   byId('emotions').append(...buttons);
   onMoodKey(emote);
+  store.watch(({ emotion }) => {
+    for (const [key, button] of buttons.entries()) button.ariaPressed = `${MOODS[key] === emotion}`;
+  });
+}
+
+/** Marks the emotions that the face cannot show. They can still be chosen, as a linked app may show them. */
+export function markEmotions(shown: readonly Mood[]): void {
+  for (const [key, button] of [...byId('emotions').querySelectorAll('button')].entries()) {
+    const isShown = shown.includes(MOODS[key]);
+    button.classList.toggle('unshown', !isShown);
+    button.title = isShown ? '' : 'This face cannot show it';
+  }
+  byId('unshown').hidden = shown.length === MOODS.length;
 }
 
 /** The range-of-motion routine: every shape once, named in the status line. */

@@ -1,14 +1,15 @@
-import { RANGES, type Settings } from '../setup/settings.js';
+import { avatarOf, defaultAvatar, RANGES, type Settings, tuningOf } from '../setup/settings.js';
 import type { Store } from '../setup/store.js';
 
 type Control = HTMLInputElement | HTMLSelectElement;
 type Group = Record<string, unknown>;
 
-/** `tuning.*.jaw` is the jaw of the face that is showing. */
+/** `tuning.jaw` is the jaw of the face that is showing, and `avatar.name` its name. */
 function locate(settings: Settings, path: string): [group: Group, key: string] {
-  const keys = path.replace('*', settings.face).split('.');
-  const key = keys.pop() as string;
-  return [keys.reduce((group, name) => group[name] as Group, settings as Group), key];
+  const [first, second] = path.split('.');
+  if (second === undefined) return [settings, first];
+  const groups: Group = { ...settings, tuning: tuningOf(settings), avatar: avatarOf(settings) ?? defaultAvatar() };
+  return [groups[first] as Group, second];
 }
 
 function read(control: Control): unknown {
@@ -20,8 +21,7 @@ function write(control: Control, value: unknown): void {
   if (control.type === 'checkbox') Object.assign(control, { checked: value });
   else if (control.value !== String(value)) control.value = String(value);
   if (control.type !== 'range') return;
-  const { unit } = control.dataset;
-  control.ariaValueText = unit ? `${value} ${unit}` : `${Math.round(100 * Number(value))}%`;
+  control.ariaValueText = `${Math.round(100 * Number(value))}%`;
   control.nextElementSibling?.replaceChildren(control.ariaValueText);
 }
 
@@ -31,7 +31,7 @@ export function bindControls(store: Store): void {
     const path = control.dataset.setting as string;
     if (control.type === 'range') {
       const [min, max] = RANGES[locate(store.settings, path)[1]];
-      Object.assign(control, { min, max, step: control.dataset.unit ? 1 : 0.05 });
+      Object.assign(control, { min, max, step: 0.05 });
     }
     control.addEventListener('input', () =>
       store.change((settings) => {

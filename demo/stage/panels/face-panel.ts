@@ -1,98 +1,123 @@
-import { byId } from '../../shared/dom.js';
+import { byId, element } from '../../shared/dom.js';
 import { guarded, showError } from '../../shared/notice.js';
-import { isModel, openFace } from '../faces/open-face.js';
-import { defaultSettings, type FaceName, type Settings } from '../setup/settings.js';
-import { loadAvatar, saveAvatar } from '../setup/store.js';
+import { FaceLoader } from '../faces/face-loader.js';
+import { openFace } from '../faces/open-face.js';
+import { listAvatars, removeAvatar } from '../setup/avatars.js';
+import { avatarOf, defaultSettings, type Settings, tuningOf } from '../setup/settings.js';
 import type { Stage } from '../stage.js';
+import { markEmotions } from './acting-panel.js';
 
-const nameOf = (files: readonly File[]) => files.find(isModel)?.name ?? `${files.length} pictures`;
+type Edit = (settings: Settings) => void;
+
+const BUILT_IN = { cartoon: 'Cartoon', head: '3D head' };
 
 /** Chooses the face. One that fails to load changes nothing: the one before stays, and stays saved. */
 export class FacePanel {
-  /** The user's own files, whether or not they are showing. */
-  avatar: readonly File[] = [];
   readonly #stage: Stage;
-  readonly #radios = [...document.querySelectorAll<HTMLInputElement>('input[name=face]')];
-  readonly #restored: Promise<void>;
+  readonly #loader: FaceLoader;
+  #listed = '';
+  #choosing = false;
   #turn = 0;
 
-  constructor(stage: Stage) {
+  /** Nothing is loaded until `ready`, before which a saved avatar may seem to be missing. */
+  constructor(stage: Stage, ready: Promise<unknown>) {
+    const { store, performer } = stage;
     this.#stage = stage;
-    for (const radio of this.#radios) radio.onchange = guarded(() => this.#show(radio.value as FaceName, this.avatar));
-    byId('forget-avatar').onclick = guarded(() => this.#show('cartoon', []));
+    this.#loader = new FaceLoader(performer, (avatar) => store.filesOf(avatar));
+    this.#loader.onChange = () => this.#render();
+    store.watch(() => this.#render());
+    const follow = () => store.watch((settings) => void this.#loader.follow(settings).catch(showError));
+    if (store.settings.face === 'own') void ready.then(follow);
+    else follow();
+
+    byId('remove-avatar').onclick = () => {
+      store.change((settings) => removeAvatar(settings, settings.avatar));
+      byId('restore-avatar').focus();
+    };
+    byId('restore-avatar').onclick = () => {
+      store.change((settings) => {
+        const id = Object.keys(settings.avatars).find((one) => settings.avatars[one].removed) as string;
+        settings.avatars[id].removed = false;
+        Object.assign(settings, { face: 'own', avatar: id });
+      });
+      byId('remove-avatar').focus();
+    };
     byId('reset-tuning').onclick = () =>
-      stage.store.change((settings) => {
+      store.change((settings) => {
         const { intensity, smoothness, motion, tuning, colors } = defaultSettings();
         Object.assign(settings, { intensity, smoothness, motion }, settings.face === 'cartoon' && { colors });
-        settings.tuning[settings.face] = tuning[settings.face];
+        Object.assign(tuningOf(settings), tuning.own);
       });
-    this.#restored = loadAvatar().then((files) => {
-      this.avatar = files;
-    });
-    void this.#restore();
   }
 
-  /** Takes dropped files as the user's avatar. A new export under the same name keeps its tuning. */
-  async adopt(dropped: readonly File[]): Promise<void> {
-    // Copied, since a file from the disk stops being readable once it is moved or edited.
-    const files = await Promise.all(dropped.map(async (file) => new File([await file.arrayBuffer()], file.name)));
-    await this.#restored;
-    const isNew = files[0].name !== this.avatar[0]?.name;
-    await this.#show('own', files, (settings) => {
-      if (isNew) settings.tuning.own = defaultSettings().tuning.own;
-    });
-  }
-
-  /** Takes an imported setup. One that has no avatar leaves the user's alone. */
-  async load(imported: Settings, files: readonly File[]): Promise<void> {
-    await this.#restored;
-    await this.#show(imported.face, files.length > 0 ? files : this.avatar, (now) => Object.assign(now, imported));
-  }
-
-  async #restore(): Promise<void> {
-    const { store, performer } = this.#stage;
-    if (store.settings.face === 'cartoon') performer.show();
-    await this.#restored;
-    if (this.#turn > 0) return;
-    if (store.settings.face === 'cartoon') return this.#render();
-    await this.#show(store.settings.face, this.avatar).catch((error) => {
-      showError(error);
-      return this.#show('cartoon', this.avatar);
-    });
-  }
-
-  async #show(face: FaceName, files: readonly File[], edit?: (settings: Settings) => void): Promise<void> {
+  /**
+   * Opens the face that `edit` chooses, and only then makes the edit. `files` are those of an avatar that is not
+   * saved yet, and `save` saves them once they have proved to be one.
+   */
+  async choose(edit: Edit, files?: readonly File[], save?: () => Promise<void>): Promise<void> {
+    const { store } = this.#stage;
+    const edited = () => {
+      const settings = structuredClone(store.settings);
+      edit(settings);
+      return settings;
+    };
     const turn = ++this.#turn;
-    const loading = byId('loading');
-    loading.hidden = false;
+    this.#choosing = true;
+    this.#render();
     try {
-      const view = await openFace(face, files);
-      if (turn === this.#turn && files !== this.avatar) {
-        this.avatar = files;
-        // Saved first, so that a reload never loses a face that was showing.
-        await saveAvatar(files);
-      }
-      if (turn !== this.#turn) return view.dispose();
-      this.#stage.performer.show(view);
-      this.#stage.store.change((settings) => {
-        edit?.(settings);
-        settings.face = face;
+      const wanted = edited();
+      const avatar = avatarOf(wanted);
+      const view = await openFace(wanted.face, files ?? (await store.filesOf(avatar)), avatar);
+      await save?.().catch((error) => {
+        view.dispose();
+        throw error;
       });
-      byId('face-notes').textContent = view.notes.join(' ');
-    } finally {
       if (turn === this.#turn) {
-        loading.hidden = true;
-        this.#render();
+        this.#loader.take(edited(), view);
+        store.change(edit);
+        return;
       }
+      // A later choice has the screen, but an avatar that was dropped meanwhile is kept.
+      view.dispose();
+      if (save) store.change((settings) => Object.assign(settings, { avatars: edited().avatars }));
+    } finally {
+      if (turn === this.#turn) this.#choosing = false;
+      this.#render();
     }
   }
 
+  #list(names: Record<string, string>): void {
+    if (JSON.stringify(names) === this.#listed) return;
+    this.#listed = JSON.stringify(names);
+    const choices = Object.entries(names).map(([value, name]) => {
+      const choice = Object.hasOwn(BUILT_IN, value) ? { face: value } : { face: 'own', avatar: value };
+      const onchange = guarded(() => this.choose((settings) => Object.assign(settings, choice)));
+      const radio = element('input', { type: 'radio', name: 'face', value, onchange });
+      return element('label', { className: 'button choice', title: name }, radio, element('span', {}, name));
+    });
+    byId('faces').replaceChildren(...choices);
+  }
+
   #render(): void {
-    for (const radio of this.#radios) radio.checked = radio.value === this.#stage.store.settings.face;
-    byId('own-name').textContent = nameOf(this.avatar);
-    byId('own-choice').hidden = byId('forget-avatar').hidden = this.avatar.length === 0;
-    const { kind } = byId('portrait').dataset;
-    byId('framing').hidden = kind !== 'model';
+    const { store, performer } = this.#stage;
+    const { settings } = store;
+    const avatar = avatarOf(settings);
+    const own = listAvatars(settings).map(([id, { name }]) => [id, name || 'No name']);
+    this.#list({ ...BUILT_IN, ...Object.fromEntries(own) });
+    const showing = this.#loader.hasFailed ? 'cartoon' : avatar ? settings.avatar : settings.face;
+    for (const radio of byId('faces').querySelectorAll('input')) {
+      if (!this.#choosing) radio.checked = radio.value === showing;
+    }
+
+    const removed = Object.values(settings.avatars).find((one) => one.removed);
+    byId('removed').hidden = !removed;
+    byId('removed-name').textContent = `“${removed?.name}” was removed.`;
+    byId('own').hidden = !avatar;
+    byId('loading').hidden = !this.#choosing && !this.#loader.isLoading;
+    const { kind, notes = [], moods } = performer.view ?? {};
+    byId('face-notes').textContent = notes.join(' ');
     byId('colors').hidden = kind !== 'cartoon';
+    byId('pictures').hidden = kind !== 'pictures';
+    if (moods) markEmotions(moods);
   }
 }

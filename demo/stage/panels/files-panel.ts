@@ -1,50 +1,58 @@
 import { byId } from '../../shared/dom.js';
 import { download, MEGABYTE, onDrop, onPick } from '../../shared/files.js';
-import { guarded, notify } from '../../shared/notice.js';
+import { guarded } from '../../shared/notice.js';
 import { isModel, isPicture } from '../faces/open-face.js';
-import { readSetupFile, writeSetup } from '../setup/setup.js';
 import type { Stage } from '../stage.js';
 import type { FacePanel } from './face-panel.js';
+import type { PictureGrid } from './picture-grid.js';
 
-const MAX_AVATAR_MEGABYTES = 150;
 /** Room for the largest avatar as text inside an exported setup. */
 const MAX_FILE_BYTES = 210 * MEGABYTE;
 
+export const loadAvatarFiles = () => import('./avatar-files.js');
+
 const isSetup = ({ name }: File) => /\.json$/i.test(name);
+const isLive2d = ({ name }: File) => /\.(model3\.json|moc3)$/i.test(name);
 const isSound = ({ name, type }: File) =>
   /^(audio|video)\//.test(type) || /\.(wav|mp3|ogg|oga|opus|flac|m4a|aac|mp4|webm)$/i.test(name);
 
 /** Sends each dropped or chosen file to the panel that wants it, and exports the setup. */
-export function mountFiles({ store }: Stage, faces: FacePanel, play: (file: File) => Promise<void>): void {
-  async function adopt(files: File[]): Promise<void> {
-    const megabytes = Math.ceil(files.reduce((sum, { size }) => sum + size, 0) / MEGABYTE);
-    if (megabytes > MAX_AVATAR_MEGABYTES) {
+export function mountFiles({ store, performer }: Stage, faces: FacePanel, play: (file: File) => Promise<void>): void {
+  let grid: Promise<PictureGrid> | undefined;
+  const loadGrid = () => {
+    grid ??= import('./picture-grid.js').then(({ PictureGrid }) => new PictureGrid(store));
+    return grid;
+  };
+  new MutationObserver(guarded(() => byId('pictures').hidden || loadGrid())).observe(byId('pictures'), {
+    attributeFilter: ['hidden'],
+  });
+
+  async function take(files: File[], isDropped = false): Promise<void> {
+    const [setup, model, sound, live2d] = [isSetup, isModel, isSound, isLive2d].map((test) => files.find(test));
+    const pictures = files.filter(isPicture);
+    if (live2d) {
       throw new Error(
-        `That avatar is ${megabytes} MB, and the limit is ${MAX_AVATAR_MEGABYTES} MB. Use smaller textures.`,
+        `“${live2d.name}” is a Live2D model. Open it in VTube Studio, and connect to that from the Stage.`,
       );
     }
-    await faces.adopt(files);
-  }
-
-  async function take(files: File[]): Promise<void> {
-    const [setup, model, sound] = [isSetup, isModel, isSound].map((test) => files.find(test));
-    const pictures = files.filter(isPicture);
-    if (model || pictures.length > 0) await adopt(model ? [model] : pictures);
-    else if (setup) {
-      const { settings, avatar, warning } = await readSetupFile(setup);
-      await faces.load(settings, avatar);
-      notify(warning ?? 'Your setup was imported.', warning ? 'warning' : 'info');
-    } else if (!sound) {
+    const { adoptAvatar, importSetup } = await loadAvatarFiles();
+    if (model) await adoptAvatar(store, faces, [model]);
+    else if (isDropped && pictures.length === 1 && performer.view?.kind === 'pictures') {
+      await (await loadGrid()).add(pictures);
+    } else if (pictures.length > 0) await adoptAvatar(store, faces, pictures);
+    else if (setup) await importSetup(store, faces, setup);
+    else if (!sound) {
       const usable = 'a VRM or GLB avatar, pictures of mouths, a sound file or an exported setup';
       throw new Error(`The Stage cannot use “${files[0].name}”. It takes ${usable}.`);
     }
     if (sound) await play(sound);
   }
 
-  onDrop('Drop an avatar, mouth pictures or a sound file', MAX_FILE_BYTES, take);
-  for (const input of document.querySelectorAll<HTMLInputElement>('input[type=file]'))
+  onDrop('Drop an avatar, mouth pictures or a sound file', MAX_FILE_BYTES, (files) => take(files, true));
+  for (const input of document.querySelectorAll<HTMLInputElement>('input[type=file]:not(#add-pictures)')) {
     onPick(input, MAX_FILE_BYTES, take);
+  }
   byId('export').onclick = guarded(async () =>
-    download('lipstream-setup.json', await writeSetup(store.settings, faces.avatar), 'application/json'),
+    download('lipstream-setup.json', await (await loadAvatarFiles()).exportSetup(store), 'application/json'),
   );
 }

@@ -2,20 +2,21 @@ import { SYNC_OFFSET_MS } from '../../overlay/obs.js';
 import { byId } from '../../shared/dom.js';
 import { download } from '../../shared/files.js';
 import { guarded, notify } from '../../shared/notice.js';
-import { BACKGROUNDS, overlaySettings } from '../setup/settings.js';
-import { overlayLink, writeSetup } from '../setup/setup.js';
+import { IN_STUDIO } from '../../shared/studio.js';
+import { overlayLink } from '../setup/document.js';
+import { avatarOf, BACKGROUNDS, overlaySettings } from '../setup/settings.js';
 import type { Stage } from '../stage.js';
-import type { FacePanel } from './face-panel.js';
 
-export function mountObsPanel({ store }: Stage, faces: FacePanel): void {
+export function mountObsPanel({ store }: Stage): void {
   const link = byId('overlay-link', HTMLInputElement);
   const save = byId('save-overlay');
   byId('sync-offset').textContent = `${SYNC_OFFSET_MS} ms`;
 
   store.watch((settings) => {
-    // No link is long enough for a model, so the user's own avatar goes by file.
-    const byFile = settings.face === 'own';
-    link.value = byFile ? '' : overlayLink(settings, location.href);
+    // No link is long enough for a model, so without the command the user's own avatar goes by file.
+    const byFile = !IN_STUDIO && settings.face === 'own';
+    if (IN_STUDIO) link.value = `${location.origin}/overlay.html`;
+    else link.value = byFile ? '' : overlayLink(settings, location.href);
     for (const part of document.querySelectorAll<HTMLElement>('[data-route]')) {
       part.hidden = part.dataset.route !== (byFile ? 'file' : 'link');
     }
@@ -35,10 +36,11 @@ export function mountObsPanel({ store }: Stage, faces: FacePanel): void {
   };
   save.onclick = guarded(async () => {
     const { settings } = store;
-    const [{ overlayFile }, setup] = await Promise.all([
+    const [{ overlayFile }, { writeSetup }] = await Promise.all([
       import('../../overlay/file.js'),
-      writeSetup(overlaySettings(settings), settings.face === 'own' ? faces.avatar : []),
+      import('../setup/setup.js'),
     ]);
+    const setup = await writeSetup(overlaySettings(settings), await store.filesOf(avatarOf(settings)));
     download('lipstream-overlay.html', overlayFile(setup), 'text/html');
     notify('Keep the file in a folder where it can stay, then open it. It shows the address to paste into OBS.');
   });

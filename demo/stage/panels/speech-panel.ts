@@ -2,12 +2,19 @@ import type { Line, LipSync } from 'lipstream';
 import { SAMPLES, wordsOf } from '../../samples/index.js';
 import { byId, element } from '../../shared/dom.js';
 import { guarded, notify } from '../../shared/notice.js';
-import { EMBEDDED_VOICES, type EmbeddedVoice } from '../../voice/embedded-engine.js';
+import { callStudio, IN_STUDIO } from '../../shared/studio.js';
 import type { Voice, VoiceSettings } from '../../voice/index.js';
+import { EMBEDDED_VOICES, type EmbeddedVoice } from '../../voice/names.js';
 import type { Captions } from '../captions.js';
 import type { Stage } from '../stage.js';
 
 const SERVER = 'server';
+
+/** The command asks the speech server, and the line is heard on the stream. */
+function postText(text: string): Promise<Response> {
+  if (!text.trim()) throw new Error('Type some words to say.');
+  return callStudio('say', { method: 'POST', body: text });
+}
 
 /** Samples, sound files and typed text. Returns the function that plays a file. */
 export function mountSpeechPanel({ store, engine, report }: Stage, captions: Captions): (file: File) => Promise<void> {
@@ -79,12 +86,13 @@ export function mountSpeechPanel({ store, engine, report }: Stage, captions: Cap
   const names = Object.keys(EMBEDDED_VOICES).map((name) => new Option(name));
   byId('voice').append(...names, new Option('Speech server…', SERVER));
   store.watch((settings) => {
-    byId('server').hidden = settings.voice.name !== SERVER;
+    byId('server').hidden = !IN_STUDIO && settings.voice.name !== SERVER;
   });
 
   form.onsubmit = guarded((event) => {
     event.preventDefault();
     const words = text.value;
+    if (IN_STUDIO) return postText(words);
     return perform('your text', words, () => loadVoice().then((made) => (lips) => made.say(lips, words)));
   });
   text.addEventListener('keydown', (event) => {
@@ -92,8 +100,12 @@ export function mountSpeechPanel({ store, engine, report }: Stage, captions: Cap
     event.preventDefault();
     form.requestSubmit();
   });
-  byId('interrupt').onclick = interrupt;
-  addEventListener('keydown', ({ key }) => key === 'Escape' && interrupt());
+  const stopAll = guarded(() => {
+    interrupt();
+    return IN_STUDIO && callStudio('interrupt', { method: 'POST' });
+  });
+  byId('interrupt').onclick = stopAll;
+  addEventListener('keydown', ({ key }) => key === 'Escape' && stopAll());
 
   return (file) => perform(`“${file.name}”`, '', async () => (lips) => lips.play(file));
 }

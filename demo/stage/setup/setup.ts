@@ -1,55 +1,50 @@
-// A setup is the settings and the user's own avatar. One document carries it everywhere:
-// in the browser's storage, an exported file, the overlay's link and the overlay file.
+// A setup is the settings and the user's own avatars.
 
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import * as v from 'valibot';
-import { overlaySettings, repairSettings, type Settings } from './settings.js';
+import { readDocument, writeSettings } from './document.js';
+import type { Settings } from './settings.js';
 
-const FORMAT = 'lipstream.stage';
-const VERSION = 1;
-
-const DOCUMENT = v.looseObject({ format: v.literal(FORMAT), version: v.optional(v.unknown()) });
-const CONTENT = v.object({ version: v.literal(VERSION), settings: v.record(v.string(), v.unknown()) });
 const AVATAR = v.nullish(v.array(v.object({ name: v.string(), base64: v.string() })), []);
+const OTHER_AVATARS = v.optional(v.record(v.string(), v.unknown()), {});
 
 export interface Setup {
   readonly settings: Settings;
+  /** The files of the avatar that was chosen last. */
   readonly avatar: File[];
+  /** The files of the others, by their ids in the settings. */
+  readonly otherAvatars?: Record<string, File[]>;
   /** Says which values were unusable, if any. */
   readonly warning?: string | undefined;
 }
 
-export const writeSettings = (settings: object, avatar?: object[]): string =>
-  JSON.stringify({ format: FORMAT, version: VERSION, settings, avatar });
+const pack = (files: readonly File[]) =>
+  Promise.all(
+    files.map(async (file) => ({ name: file.name, base64: toBase64(new Uint8Array(await file.arrayBuffer())) })),
+  );
 
-export async function writeSetup(settings: object, avatar: readonly File[]): Promise<string> {
-  const packed = avatar.map(async (file) => ({
-    name: file.name,
-    base64: toBase64(new Uint8Array(await file.arrayBuffer())),
-  }));
-  return writeSettings(settings, await Promise.all(packed));
+const unpack = (packed: unknown) =>
+  v.parse(AVATAR, packed).map(({ name, base64 }) => new File([fromBase64(base64)], name));
+
+export async function writeSetup(
+  settings: object,
+  avatar: readonly File[],
+  otherAvatars: Record<string, readonly File[]> = {},
+): Promise<string> {
+  const others = await Promise.all(Object.entries(otherAvatars).map(async ([id, files]) => [id, await pack(files)]));
+  return writeSettings(settings, await pack(avatar), Object.fromEntries(others));
 }
 
 /** `source` names the text in messages, as in "The link". */
 export function readSetup(text: string, source: string): Setup {
-  let parsed: unknown;
+  const { settings, warning, fields } = readDocument(text, source);
   try {
-    parsed = JSON.parse(text);
-  } catch {
-    throw new Error(`${source} is damaged or cut short.`);
-  }
-  if (!v.is(DOCUMENT, parsed)) throw new Error(`${source} was not made by the lipstream Stage.`);
-  if (typeof parsed.version === 'number' && parsed.version > VERSION) {
-    throw new Error(`${source} is from a newer version of the Stage.`);
-  }
-  if (!v.is(CONTENT, parsed) || Array.isArray(parsed.settings)) throw new Error(`${source} is damaged.`);
-
-  const { settings, damaged } = repairSettings(parsed.settings);
-  const warning = `${source} has unusable values, so defaults stand in for: ${damaged.join(', ')}.`;
-  try {
-    const avatar = v.parse(AVATAR, parsed.avatar).map(({ name, base64 }) => new File([fromBase64(base64)], name));
-    return { settings, avatar, warning: damaged.length > 0 ? warning : undefined };
+    const others = Object.entries(v.parse(OTHER_AVATARS, fields.otherAvatars)).map(([id, files]) => [
+      id,
+      unpack(files),
+    ]);
+    return { settings, avatar: unpack(fields.avatar), otherAvatars: Object.fromEntries(others), warning };
   } catch {
     throw new Error(`${source} holds a damaged avatar.`);
   }
@@ -58,12 +53,6 @@ export function readSetup(text: string, source: string): Setup {
 /** Reads a file as editors save it: UTF-8, or UTF-16 with a byte order mark. */
 export async function readSetupFile(file: File): Promise<Setup> {
   return readSetup(legacyHookDecode(await file.arrayBuffer()), `“${file.name}”`);
-}
-
-/** The settings go in the fragment, which a browser never sends to the server. */
-export function overlayLink(settings: Settings, base: string): string {
-  const fragment = new URLSearchParams({ setup: writeSettings(overlaySettings(settings)) });
-  return `${new URL('overlay.html', base)}#${fragment}`;
 }
 
 export function readOverlayLink(fragment: string): Setup | undefined {

@@ -1,29 +1,21 @@
-import { createStore, get, set } from 'idb-keyval';
-import { messageOf, notify } from '../../shared/notice.js';
-import { defaultSettings, type Settings } from './settings.js';
-import { readSetup, writeSettings } from './setup.js';
+import mergePatch from 'json-merge-patch';
+import type { Keeper } from './keeper.js';
+import type { Avatar, Settings } from './settings.js';
 
-const NAME = 'lipstream.stage';
-const AVATAR = 'avatar';
+export const newId = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('');
 
-function loadSettings(): Settings {
-  try {
-    const text = localStorage.getItem(NAME);
-    if (text === null) return defaultSettings();
-    const { settings, warning } = readSetup(text, 'Your saved setup');
-    if (warning) notify(warning, 'warning');
-    return settings;
-  } catch (error) {
-    notify(`${messageOf(error)} The Stage starts with its default settings.`, 'warning');
-    return defaultSettings();
-  }
-}
-
-/** The Stage's settings, saved in this browser on every change. */
+/** The setup, saved on every change, and in step with other pages. */
 export class Store {
-  settings = loadSettings();
+  settings: Settings;
+  readonly #keeper: Keeper;
   readonly #listeners: ((settings: Settings) => void)[] = [];
-  #warned = false;
+
+  constructor(keeper: Keeper) {
+    this.#keeper = keeper;
+    this.settings = keeper.settings;
+    keeper.onChange = (settings) => mergePatch.generate(this.settings, settings) && this.#set(settings);
+  }
 
   /** Calls `listener` now and after each change. */
   watch(listener: (settings: Settings) => void): void {
@@ -32,28 +24,32 @@ export class Store {
   }
 
   change(edit: (settings: Settings) => void): void {
-    edit(this.settings);
-    try {
-      localStorage.setItem(NAME, writeSettings(this.settings));
-    } catch {
-      if (!this.#warned) notify('This browser will not save your settings. Export them to keep them.', 'warning');
-      this.#warned = true;
-    }
+    const settings = structuredClone(this.settings);
+    edit(settings);
+    const patch = mergePatch.generate(this.settings, settings);
+    if (!patch) return;
+    this.#keeper.save(patch);
+    this.#set(settings);
+  }
+
+  /** Saves files for an avatar, and gives their ids by name. */
+  async addFiles(files: readonly File[]): Promise<Avatar['files']> {
+    const ids = Object.fromEntries(files.map(({ name }) => [name, newId()]));
+    await Promise.all(files.map((file) => this.#keeper.addFile(ids[file.name], file)));
+    return ids;
+  }
+
+  filesOf(avatar: Avatar | undefined): Promise<File[]> {
+    const files = Object.entries(avatar?.files ?? {}).map(async ([name, id]) => {
+      const content = await this.#keeper.getFile(id);
+      if (!content) throw new Error(`“${name}” is no longer saved here. Drop it on the Stage again.`);
+      return new File([content], name);
+    });
+    return Promise.all(files);
+  }
+
+  #set(settings: Settings): void {
+    this.settings = settings;
     for (const listener of this.#listeners) listener(this.settings);
   }
-}
-
-const database = createStore(NAME, AVATAR);
-/** Where storage is forbidden, opening it throws at once. */
-const avatars: typeof database = async (mode, act) => database(mode, act);
-
-export async function loadAvatar(): Promise<File[]> {
-  const files = await get(AVATAR, avatars).catch(() => []);
-  return Array.isArray(files) ? files.filter((file) => file instanceof File) : [];
-}
-
-export async function saveAvatar(files: readonly File[]): Promise<void> {
-  await set(AVATAR, files, avatars).catch(() =>
-    notify('This browser will not save your avatar, so a reload loses it. Export your setup to keep it.', 'warning'),
-  );
 }

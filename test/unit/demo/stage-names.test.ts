@@ -1,38 +1,70 @@
+import { VISEMES } from 'lipstream';
 import { describe, expect, it } from 'vitest';
 import { fileAddressOf } from '../../../demo/overlay/obs.js';
 import { SAMPLES } from '../../../demo/samples/index.js';
-import { rolesOf } from '../../../demo/stage/faces/picture-names.js';
+import { guessLayout } from '../../../demo/stage/faces/picture-names.js';
 import { findByName } from '../../../demo/stage/microphone.js';
 import { describeSituation } from '../../../demo/stage/status.js';
 
 describe('names of mouth pictures', () => {
-  it.each([
-    [
-      ['closed.png', 'open (1).png'],
-      ['closed', 'open'],
-    ],
-    [
-      ['Kiki_mouth-A.PNG', 'kiki_mouth-X.png'],
-      ['A', 'X'],
-    ],
-    [
-      ['mouthClosed.png', 'mouthOpen.png'],
-      ['Closed', 'Open'],
-    ],
-    [
-      ['lisa MBP.webp', 'lisa AI.webp', 'lisa rest.webp'],
-      ['MBP', 'AI', 'rest'],
-    ],
-  ])('reads %j', (files, shapes) => {
-    expect(Object.keys(rolesOf(files).mouths)).toEqual(shapes);
-  });
+  /** Each file's place, less the set and `neutral`. */
+  function placesOf(names) {
+    const { mouthSet, pictures } = guessLayout(names);
+    const placeOf = (name) => Object.keys(pictures).find((place) => pictures[place] === name);
+    return [mouthSet, names.map((name) => placeOf(name)?.replace(`${mouthSet}/`, '').replace('neutral/', ''))];
+  }
 
-  it('tells blinks and the body from the mouths', () => {
-    expect(rolesOf(['me_body.png', 'me_mouth_idle.png', 'me_mouth_talk.png', 'me_mouth_blink_talk.png'])).toEqual({
-      body: 'me_body.png',
-      mouths: { idle: 'me_mouth_idle.png', talk: 'me_mouth_talk.png' },
-      blinks: { talk: 'me_mouth_blink_talk.png' },
-    });
+  it.each([
+    ['open-closed', { 'closed.png': 'closed', 'open (1).png': 'open' }],
+    ['open-closed', { 'mouthClosed.png': 'closed', 'mouthOpen.png': 'open' }],
+    ['open-closed', { 'not talking.png': 'closed', 'talking.png': 'open' }],
+    ['open-closed', { 'kiki.png': 'closed', 'kiki_talk.png': 'open', 'kiki_blink.png': 'closed/blink' }],
+    ['open-closed', { 'IMG_2.png': 'open', 'IMG_1.png': 'closed', 'IMG_3.png': undefined }],
+    ['open-closed', { 'IMG_1.png': undefined, 'kiki.png': 'closed', 'kiki_talk.png': 'open' }],
+    ['open-closed', { 'holiday.png': 'closed' }],
+    ['open-closed', { 'open.png': 'open' }],
+    [
+      'open-closed',
+      {
+        'mouth open eyes closed.png': 'open/blink',
+        'mouth open eyes open.png': 'open',
+        'mouth closed eyes open.png': 'closed',
+        'eyes closed mouth closed.png': 'closed/blink',
+      },
+    ],
+    [
+      'open-closed',
+      {
+        'closed mouth open eyes.gif': 'closed',
+        'open mouth closed eyes.gif': 'open/blink',
+        'closed eyes closed mouth.gif': 'closed/blink',
+        'open eyes open mouth.gif': 'open',
+      },
+    ],
+    [
+      'open-closed',
+      {
+        'idle.png': 'closed',
+        'talk.png': 'open',
+        'Kiki Angry.png': 'angry/closed',
+        'kiki_angry_talk.png': 'angry/open',
+      },
+    ],
+    [
+      'open-closed',
+      {
+        'me_body.png': 'body/neutral',
+        'me_mouth_idle.png': 'closed',
+        'me_mouth_talk.png': 'open',
+        'me_mouth_blink_talk.png': 'open/blink',
+      },
+    ],
+    ['rhubarb', Object.fromEntries([...'ABCDEFX'].map((shape) => [`Kiki_mouth-${shape}.PNG`, shape]))],
+    ['vowel-drawings', Object.fromEntries(['closed', ...'AIUEO'].map((shape) => [`${shape}.png`, shape]))],
+    ['preston-blair', { 'lisa MBP.webp': 'MBP', 'lisa AI.webp': 'AI', 'lisa rest.webp': 'rest' }],
+    ['oculus', Object.fromEntries(VISEMES.map((viseme) => [`${viseme}.png`, `viseme_${viseme}`]))],
+  ])('guesses %s from %j', (set, places) => {
+    expect(placesOf(Object.keys(places))).toEqual([set, Object.values(places)]);
   });
 });
 
