@@ -44,7 +44,7 @@ describe('faces on the Stage', () => {
     const page = await visit(studio, 'index.html', { beforeLoad: saying({ tuning: { head: { zoom: 0.5 } } }) });
     await page.getByText('Fine-tune').click();
     await page.getByText('3D head').click();
-    await page.getByLabel('Zoom').waitFor();
+    await page.locator('[data-kind=model]').waitFor();
     const far = await countPixels(page);
     await page.getByLabel('Zoom').fill('1.5');
     expect(far).toBeGreaterThan(2000);
@@ -54,18 +54,18 @@ describe('faces on the Stage', () => {
   it('takes pictures of mouths through the mouth test, and removes them again', async () => {
     const page = await visit(studio, 'index.html');
     await dropFiles(page, [picture('Kiki closed.png', 255, 0, 0), picture('Kiki open.png', 0, 0, 255)]);
-    await page.locator('img[data-mouth=closed]').waitFor();
+    await page.locator('[data-mouth=closed]').waitFor({ state: 'attached' });
     await page.getByText('Fine-tune').click();
     await press(page, 'Test every mouth shape');
-    await page.locator('img[data-mouth=open]').waitFor();
+    await page.locator('[data-mouth=open]').waitFor({ state: 'attached' });
     await textOf(page, '#status').toMatch(/^Testing mouth shape \d+ of/);
     await page.keyboard.press('Escape');
     await textOf(page, '#status').toMatch(/^Ready/);
-    await press(page, 'Remove mine');
-    await page.locator('#own-choice').waitFor({ state: 'hidden' });
+    await press(page, 'Remove');
+    await chosenFace(page).toBe('Cartoon');
     await page.reload();
     await chosenFace(page).toBe('Cartoon');
-    expect(await page.locator('#own-choice').isHidden()).toBe(true);
+    expect(await page.getByRole('radio').count()).toBe(2);
   });
 
   it('explains each wrong file, fetches nothing that a model names, and keeps the face it had', async () => {
@@ -90,7 +90,6 @@ describe('faces on the Stage', () => {
       [[{ name: 'statue.glb', bytes: mouthless() }], 'EyeOpen'],
       [[{ name: 'needy.glb', bytes: needy }], 'needs another file'],
       [[{ name: 'open.png', bytes: 'text' }], '“open.png” is not a picture'],
-      [[picture('holiday.png', 0, 0, 0)], 'a closed mouth and an open one'],
       [[{ name: 'package.json', bytes: '{}' }], 'not made by the lipstream Stage'],
     ]) {
       await dropFiles(page, files);
@@ -148,16 +147,17 @@ describe('settings on the Stage', () => {
 
     const other = await visit(studio, 'index.html');
     await other.getByLabel('Import').setInputFiles({ name: 'setup.json', mimeType: 'application/json', buffer: bytes });
-    await other.locator('img[data-mouth=idle]').waitFor();
+    await other.locator('[data-mouth=closed]').waitFor({ state: 'attached' });
     expect(await values(other)).toEqual(['1.4', '1']);
   });
 
   it('reach the mouth', async () => {
     const page = await visit(studio, 'index.html', { beforeLoad: saying({ intensity: 0 }) });
     await dropFiles(page, [picture('closed.png', 1, 1, 1), picture('open.png', 2, 2, 2)]);
-    await page.locator('img[data-mouth]').evaluate((mouth) => {
+    await page.locator('[data-mouth]').evaluate((mouth) => {
       window.changes = 0;
-      new MutationObserver(() => changes++).observe(mouth, { attributeFilter: ['src'] });
+      const count = (records) => (changes += records.filter(({ oldValue }) => oldValue === 'open').length);
+      new MutationObserver(count).observe(mouth, { attributeOldValue: true });
     });
     await press(page, 'A bomb');
     await textOf(page, '#status').toContain('Intensity is at 0');

@@ -17,13 +17,14 @@ test('publint has no complaint', () => tool('publint', 'run', tarball, '--strict
 test('the types resolve for Node and for bundlers', () =>
   tool('attw', tarball, '--profile', 'esm-only', '--exclude-entrypoints', 'worklet.js', 'worker.js', 'model.bin'));
 
-test('it holds the library, its manual and its notices, and nothing of the demo', () => {
+test('it holds the library, the studio, the manual and the notices, and not the GPL voice', () => {
   const tops = new Set(paths.map((path) => path.split('/')[0]));
   expect([...tops].sort()).toEqual([
     'LICENSE',
     'README.md',
     'THIRD-PARTY.md',
     'dist',
+    'dist-studio',
     'docs',
     'licenses',
     'package.json',
@@ -31,6 +32,8 @@ test('it holds the library, its manual and its notices, and nothing of the demo'
   const others = paths.filter((path) => path.startsWith('dist/') && !/\.(js|d\.ts)$/.test(path));
   expect(others.sort()).toEqual(['dist/browser/LICENSES.md', 'dist/files/model.bin']);
   expect(paths.filter((path) => /demo|emscripten/.test(path) && !path.startsWith('docs/'))).toEqual([]);
+  const studio = paths.filter((path) => path.startsWith('dist-studio/'));
+  expect(studio.filter((path) => /espeak/i.test(path) || text(path).includes('eSpeakNGWorker'))).toEqual([]);
 });
 
 test('the command keeps its shebang, and the hook its directive', () => {
@@ -47,7 +50,9 @@ test('every dependency is used', () => {
 });
 
 test('every bundled package is named in the notices', () => {
-  const bundled = [...text('dist/browser/LICENSES.md').matchAll(/^## (\S+) - \d/gm)].map(([, name]) => name);
+  const bundled = [
+    ...(text('dist/browser/LICENSES.md') + text('dist-studio/LICENSES.md')).matchAll(/^## (\S+) - \d/gm),
+  ].map(([, name]) => name);
   expect(bundled).toContain('meyda');
   expect(bundled.filter((name) => !text('THIRD-PARTY.md').includes(`\`${name}\``))).toEqual([]);
 });

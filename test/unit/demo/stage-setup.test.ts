@@ -1,14 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { overlayLink, writeSettings } from '../../../demo/stage/setup/document.js';
 import { defaultSettings, repairSettings } from '../../../demo/stage/setup/settings.js';
-import {
-  overlayLink,
-  readOverlayLink,
-  readSetup,
-  readSetupFile,
-  writeSettings,
-  writeSetup,
-} from '../../../demo/stage/setup/setup.js';
+import { readOverlayLink, readSetup, readSetupFile, writeSetup } from '../../../demo/stage/setup/setup.js';
 
 const changed = () => ({ ...defaultSettings(), face: 'head', intensity: 1.35, microphone: 'Mic #2 & “é” 100% +</b>' });
 
@@ -29,6 +23,9 @@ describe('a setup', () => {
       tongue: 1,
       zoom: 1,
       height: 0,
+      side: 0,
+      bounce: 0,
+      dim: 0,
     });
   });
 
