@@ -3,6 +3,8 @@ import { type PresetName, presets } from 'lipstream/rigs';
 import { FORMATS, type FormatName, type FormatOption, type Track, writeTrack } from 'lipstream/tracks';
 import { byId } from '../shared/dom.js';
 import { download } from '../shared/files.js';
+import { notify } from '../shared/notice.js';
+import { findLostEdits } from './checks.js';
 import { encodeWav } from './scope/wav.js';
 
 export interface Recording {
@@ -32,25 +34,35 @@ export class ExportForm {
     this.#showOptions();
   }
 
-  /** Downloads the track, and returns the name of the file. */
-  async save(track: Track, recording: Recording): Promise<string> {
+  /** Downloads the track, and says whether the file holds all of its edits. */
+  async save(track: Track, recording: Recording): Promise<boolean> {
     const format = this.#format.value as FormatName;
     if (OF_WORDS.includes(format) && track.words.length === 0) {
       throw new Error('This format holds words, and there are none yet. Add a transcript first.');
     }
     const fields = new FormData(this.form);
     const numberOf = (name: FormatOption) => (fields.get(name) ? Number(fields.get(name)) : undefined);
-    const bytes = writeTrack(track, format, {
+    const options = {
       rig: (fields.get('rig') || undefined) as PresetName | undefined,
       fps: numberOf('fps'),
       minHold: numberOf('minHold'),
       tolerance: numberOf('tolerance'),
       extendedShapes: fields.has('extendedShapes') ? '' : undefined,
       wav: format === 'valve' ? await wavBytes(recording) : undefined,
-    });
+    };
+    const write = (version: Track) => writeTrack(version, format, options);
     const name = recording.file.name.replace(/(?<=.)\.[^.]*$/, '') + FORMATS[format].suffix;
-    download(name, bytes, FORMATS[format].mimeType);
-    return name;
+    download(name, write(track), FORMATS[format].mimeType);
+    if (OF_WORDS.includes(format)) {
+      notify(`Downloaded “${name}”. It holds the words, and no mouth shapes.`);
+      return false;
+    }
+    const lost = await findLostEdits(track, options, write);
+    const places = lost.map(({ viseme, start }) => `${viseme} at ${start.toFixed(2)} s`).join(', ');
+    const cure = 'Make them longer, raise the frame rate, or lower the shortest cue.';
+    if (lost.length > 0) notify(`“${name}” leaves out edits that are too brief for it: ${places}. ${cure}`, 'warning');
+    else notify(`Downloaded “${name}”.`);
+    return lost.length === 0;
   }
 
   #showOptions(): void {

@@ -11,13 +11,14 @@ export interface Inputs {
 }
 
 const TRANSCRIPT = /\.(txt|text|lab|srt|vtt)$/i;
-const TIMINGS = /\.(textgrid|pho|marks|jsonl|timings\.json)$/i;
+const TIMINGS = /\.(textgrid|pho|marks|jsonl|ndjson|timings\.json)$/i;
+const WORDS = /\.words$/i;
 const TRACK = /\.(json|csv|tsv|xml|dat|cues)$/i;
 const NOUNS = { audio: 'recording', text: 'transcript', timings: 'timing file', track: 'track' };
 
 async function readOne(file: File): Promise<Inputs> {
   const { name } = file;
-  if (![TRANSCRIPT, TIMINGS, TRACK].some((kind) => kind.test(name))) return { audio: file };
+  if (![TRANSCRIPT, TIMINGS, WORDS, TRACK].some((kind) => kind.test(name))) return { audio: file };
   const bytes = new Uint8Array(await file.arrayBuffer());
   if (TRANSCRIPT.test(name)) {
     const text = await readTranscript(bytes, { name });
@@ -25,6 +26,7 @@ async function readOne(file: File): Promise<Inputs> {
     throw new Error(`“${name}” has no words in it. Type what is said, or choose another file.`);
   }
   if (TIMINGS.test(name)) return { timings: readTimings(bytes, name) };
+  if (WORDS.test(name)) return { timings: { words: [...readTrack(bytes, { name }).words] } };
   try {
     return { track: readTrack(bytes, { name }) };
   } catch (error) {

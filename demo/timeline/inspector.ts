@@ -9,6 +9,7 @@ export interface CueActions {
   setShape(viseme: Viseme): void;
   moveEdge(edge: 'start' | 'end', time: number): void;
   selectNext(step: number): void;
+  pause(): void;
   split(): void;
   restore(): void;
   undo(): void;
@@ -64,6 +65,11 @@ export class Inspector {
     byId('shapes').append(...this.#shapes);
     this.#start.onchange = () => actions.moveEdge('start', this.#start.valueAsNumber);
     this.#end.onchange = () => actions.moveEdge('end', this.#end.valueAsNumber);
+    // Playback or a press on the lanes would select another cue, and wipe what was typed before it counts.
+    for (const field of [this.#start, this.#end]) {
+      field.onfocus = actions.pause;
+      addEventListener('pointerdown', ({ target }) => target !== field && field.blur(), { capture: true });
+    }
     byId('previous-cue').onclick = () => actions.selectNext(-1);
     byId('next-cue').onclick = () => actions.selectNext(1);
     for (const name of ['split', 'restore', 'undo', 'redo'] as const) byId(name).onclick = actions[name];

@@ -5,19 +5,21 @@ import { byId, element } from '../shared/dom.js';
 import { onDrop, onPick } from '../shared/files.js';
 import { mountHeader } from '../shared/header.js';
 import { guarded, notify } from '../shared/notice.js';
+import { doubtAbout } from './checks.js';
+import { loadDraft, openDraftId } from './drafts.js';
+import { DraftsPanel } from './drafts-panel.js';
 import { ExportForm, type Recording } from './export-form.js';
 import { type Inputs, readInputs } from './inputs.js';
-import { durationOf, fetchSample, MAX_FILE_BYTES, readAudio } from './scope/clip.js';
+import { fetchSample, MAX_FILE_BYTES, readAudio } from './scope/clip.js';
 import { Workbench } from './workbench.js';
 
-/** A track that runs this many seconds past the audio was made for another recording. */
-const MISMATCH = 1;
 /** The language tag for any but English: baking treats them all alike. */
 const UNDETERMINED = 'und';
 
 mountHeader('Timeline');
 const workbench = new Workbench();
 const exportForm = new ExportForm();
+const drafts = new DraftsPanel((id) => takeTurn((signal) => reopen(id, signal)));
 const transcript = byId('transcript', HTMLTextAreaElement);
 const english = byId('english', HTMLInputElement);
 const progress = byId('progress', HTMLProgressElement);
@@ -26,12 +28,12 @@ const status = byId('status');
 let recording: Recording | undefined;
 /** What was dropped before there was audio. */
 let waiting: Inputs = {};
-let savedEdits = '[]';
+let downloadedEdits = '[]';
 let job = new AbortController();
 let queue: Promise<void> = Promise.resolve();
 
 const editsNow = () => JSON.stringify(workbench.track?.edits ?? []);
-const hasUnsavedEdits = () => editsNow() !== savedEdits && editsNow() !== '[]';
+const hasUnsavedEdits = () => editsNow() !== downloadedEdits && editsNow() !== '[]';
 
 async function bakeWithProgress(options: BakeOptions, signal: AbortSignal): Promise<Track> {
   const { track, warnings } = await bake({ ...options, signal, onProgress: (share) => (progress.value = share) });
@@ -39,10 +41,49 @@ async function bakeWithProgress(options: BakeOptions, signal: AbortSignal): Prom
   return track;
 }
 
+function keepDraft(): void {
+  const { track } = workbench;
+  if (!track || !recording) return;
+  void drafts.save(recording.file, {
+    track,
+    transcript: transcript.value,
+    isEnglish: english.checked,
+    downloadedEdits,
+  });
+}
+
+function mayLeaveEdits(noun: string): boolean {
+  const fate = drafts.isKept ? 'They stay in this browser, under Earlier work.' : 'They would be lost.';
+  return !hasUnsavedEdits() || confirm(`Your edits are not downloaded yet. ${fate} Open another ${noun} anyway?`);
+}
+
+function show(next: Recording, track: Track): void {
+  recording = next;
+  byId('name').textContent = next.file.name;
+  byId('empty').hidden = true;
+  byId('project').hidden = false;
+  workbench.open(next.audio, track);
+}
+
+async function reopen(id: string, signal: AbortSignal): Promise<void> {
+  if (!drafts.isKept && !mayLeaveEdits('recording')) return;
+  const { draft, file } = await loadDraft(id);
+  const audio = await readAudio(file);
+  signal.throwIfAborted();
+  drafts.turnTo(id);
+  show({ file, audio }, draft.track);
+  transcript.value = draft.transcript;
+  english.checked = draft.isEnglish;
+  downloadedEdits = draft.downloadedEdits;
+  keepDraft();
+}
+
+/** Whether the shapes came from a cue file or from curves, where fixes cannot be told from the rest. */
+const isImported = ({ held, speech }: Track) => held !== undefined || speech === undefined;
+
 async function open(inputs: Inputs, signal: AbortSignal): Promise<void> {
   const { audio: file, text, timings, track: given } = { ...waiting, ...inputs };
-  if (file && hasUnsavedEdits() && !confirm('Your edits are not downloaded yet. Open another recording anyway?'))
-    return;
+  if ((file || given) && !mayLeaveEdits(file ? 'recording' : 'track')) return;
   const next = file ? { file, audio: await readAudio(file) } : recording;
   if (!next) {
     waiting = { ...waiting, ...inputs };
@@ -50,25 +91,31 @@ async function open(inputs: Inputs, signal: AbortSignal): Promise<void> {
     return;
   }
   const language = english.checked ? undefined : UNDETERMINED;
-  const baked = given ?? (await bakeWithProgress({ audio: next.audio, text, language, timings }, signal));
+  const needsBake = !given || text !== undefined || timings !== undefined;
+  const baked = needsBake ? await bakeWithProgress({ audio: next.audio, text, language, timings }, signal) : given;
   signal.throwIfAborted();
-  const track = { ...baked, audio: next.file.name };
-  if (given && given.duration > durationOf(next.audio) + MISMATCH) {
-    notify(`The track runs on after “${next.file.name}” has ended. Check that they belong together.`, 'warning');
-  }
-  recording = next;
+
+  const earlier = file ? undefined : workbench.track;
+  const kept = given ?? (earlier && isImported(earlier) ? earlier : undefined);
+  const shapes = kept ? { ...kept, words: baked.words } : keepEdits(baked, earlier ?? baked);
+  const track = { ...shapes, audio: next.file.name };
+  if (kept && needsBake) notify('The track’s own shapes were kept, and only its words are new.');
+  const doubt = given && doubtAbout(given, next.file.name, next.audio);
+  if (doubt) notify(`${doubt} Check that they belong together.`, 'warning');
+
   waiting = {};
-  if (file || text !== undefined) transcript.value = text ?? '';
-  byId('name').textContent = next.file.name;
-  byId('empty').hidden = true;
-  byId('project').hidden = false;
-  if (file) workbench.open(next.audio, track);
-  else workbench.replace(given ? track : keepEdits(track, workbench.track ?? track));
-  if (file || given) savedEdits = editsNow();
+  transcript.value = text ?? (track.words.map((word) => word.text).join(' ') || (file ? '' : transcript.value));
+  if (file || given) {
+    drafts.turnTo();
+    downloadedEdits = JSON.stringify(track.edits);
+  }
+  if (file) show(next, track);
+  else workbench.replace(track);
+  keepDraft();
 }
 
 /** Takes its turn, so that a transcript that is dropped while its audio bakes is not lost. */
-function take(read: () => Inputs | Promise<Inputs>): void {
+function takeTurn(work: (signal: AbortSignal) => Promise<void>): void {
   const { signal } = job;
   const task = async () => {
     if (signal.aborted) return;
@@ -76,7 +123,7 @@ function take(read: () => Inputs | Promise<Inputs>): void {
     progress.removeAttribute('value');
     byId('busy').hidden = false;
     try {
-      await open(await read(), signal);
+      await work(signal);
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
@@ -88,6 +135,7 @@ function take(read: () => Inputs | Promise<Inputs>): void {
   queue = queue.then(guarded(task));
 }
 
+const take = (read: () => Inputs | Promise<Inputs>) => takeTurn(async (signal) => open(await read(), signal));
 const takeFiles = (files: File[]) => take(() => readInputs(files));
 onDrop('Drop audio, and a transcript if you have one', MAX_FILE_BYTES, takeFiles);
 onPick(byId('files', HTMLInputElement), MAX_FILE_BYTES, takeFiles);
@@ -106,8 +154,13 @@ exportForm.form.addEventListener('submit', (event) => event.preventDefault());
 exportForm.form.onsubmit = guarded(async () => {
   const { track } = workbench;
   if (!track || !recording) return;
-  const name = await exportForm.save(track, recording);
-  savedEdits = JSON.stringify(track.edits);
-  notify(`Downloaded “${name}”.`);
+  if (!(await exportForm.save(track, recording))) return;
+  downloadedEdits = JSON.stringify(track.edits);
+  keepDraft();
+});
+workbench.onEdit = transcript.oninput = english.onchange = keepDraft;
+takeTurn(async (signal) => {
+  const id = await openDraftId().catch(() => undefined);
+  if (id) await reopen(id, signal);
 });
 addEventListener('beforeunload', (event) => hasUnsavedEdits() && event.preventDefault());

@@ -44,6 +44,7 @@ export class Workbench {
     setShape: (viseme) => this.#change((editor) => editor.setShape(this.#selected, viseme)),
     moveEdge: (edge, time) => this.#moveEdge(this.#selected + Number(edge === 'end'), time),
     selectNext: (step) => this.#select(this.#selected + step),
+    pause: () => this.#transport.pause(),
     split: () =>
       this.#change((editor) => {
         const { time } = this.#transport;
@@ -55,6 +56,8 @@ export class Workbench {
     undo: () => this.#travel((editor) => editor.undo()),
     redo: () => this.#travel((editor) => editor.redo()),
   });
+  /** Hears of each edit, undo and redo. */
+  onEdit = () => {};
   #project: Project | undefined;
   #selected = 0;
   #draggedEdge: number | undefined;
@@ -85,8 +88,10 @@ export class Workbench {
     if (!this.#project) return;
     const { editor, player } = this.#project;
     this.#transport.pause();
+    const before = editor.track;
     action(editor);
     player.track = editor.track;
+    if (editor.track !== before) this.onEdit();
     this.#show(this.#transport.time, true);
   }
 

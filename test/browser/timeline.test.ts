@@ -140,13 +140,68 @@ describe('the timeline', () => {
     await soon(() => page.textContent('#status')).toMatch(/4 words/);
     const saved = await download();
 
-    await page.reload();
+    page = await page.context().newPage();
+    await page.goto(`${studio.url}/timeline.html`);
     await dropFiles(page, [saved]);
     await page.getByText('Now add the recording').waitFor();
     await open(bomb);
     await page.mouse.click(...(await cueRowAt(VOWEL)));
     expect(await cue()).toMatch(/^U, .*set by hand/);
     expect((await download()).bytes).toEqual(saved.bytes);
+    expect(await page.inputValue('#transcript')).toBe('ach so, ja gut');
+  });
+
+  it('plays on Space after a click on a button, and keeps a typed time on a click elsewhere', async () => {
+    await open(bomb, transcript);
+    await editVowel();
+    const [, end] = await timesOfCue();
+    await page.locator('#cue-end').fill((end + 0.02).toFixed(3));
+    await page.mouse.click(...(await cueRowAt(0.02)));
+    await button('E bed').click();
+    await button('Undo').click();
+    const before = await position();
+    await page.keyboard.press('Space');
+    await soon(position).toBeGreaterThan(before);
+    expect(readTrack((await download()).bytes).edits).toMatchObject([{ viseme: 'U', end: expect.closeTo(end + 0.02) }]);
+  });
+
+  it('has the work after a reload and after a wrong drop, and warns until the edits are in a file', async () => {
+    const asked = [];
+    page.on('dialog', (dialog) => asked.push(dialog.message()) && dialog.accept());
+    await open(bomb, transcript);
+    await editVowel();
+    await page.fill('#transcript', 'a balm');
+    await page.getByLabel('Format').selectOption('vtt');
+    await download();
+    await page.reload();
+    await soon(() => page.textContent('#status')).toMatch(/2 words/);
+    expect(await page.inputValue('#transcript')).toBe('a balm');
+
+    await dropFiles(page, [{ name: 'next.tsv', bytes: '0.00\tX\n0.10\tD\n0.20\tX\n' }]);
+    await soon(lastAlert).toContain('The track lasts 0.20 s, and “bomb.wav” 0.80 s');
+    expect(asked.at(-1)).toMatch(/not downloaded.*another track/);
+    await page.getByRole('heading', { name: 'Earlier work' }).waitFor();
+    await page.reload();
+    await soon(() => page.textContent('#status')).toMatch(/0.20 s/);
+    expect(await accessibilityProblems(page)).toEqual([]);
+    await page.getByRole('listitem').filter({ hasText: '1 edit' }).getByText('bomb.wav').click();
+    await soon(() => page.textContent('#status')).toMatch(/2 words/);
+    await page.mouse.click(...(await cueRowAt(VOWEL)));
+    expect(await cue()).toMatch(/^U, .*set by hand/);
+  });
+
+  it('adds words to a cue file and leaves its cues alone', async () => {
+    const cues = { name: 'bomb.tsv', bytes: '0.00\tX\n0.30\tG\n0.50\tF\n0.80\tX\n' };
+    await open(bomb, cues, transcript);
+    expect([await page.textContent('#status'), await page.inputValue('#transcript')]).toEqual([
+      '0.80 s, 2 words',
+      'a bomb',
+    ]);
+    await page.fill('#transcript', 'bomb');
+    await button('Bake with this text').click();
+    await soon(() => page.textContent('#status')).toMatch(/1 words/);
+    await page.getByLabel('Format').selectOption('rhubarb-tsv');
+    expect((await download(() => button('Download').press('Enter'))).bytes.toString()).toBe(cues.bytes);
   });
 
   it('downloads every format, from audio that is not a WAV', async () => {

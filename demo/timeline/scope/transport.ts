@@ -27,6 +27,8 @@ export class Transport {
   readonly #position = element('input', { type: 'range', className: 'position', ariaLabel: 'Position', step: 'any' });
   readonly #clock = element('span', { className: 'clock' }, '0.000 s');
   #frame = 0;
+  /** Whether the focus is where a click left it, and not where Tab took it. */
+  #isClickFocus = false;
 
   constructor(host: HTMLFieldSetElement, scope: Scope, onTime: (time: number) => void) {
     this.#host = host;
@@ -52,6 +54,9 @@ export class Transport {
     // Media keys and headsets play and pause the element too.
     audio.onplay = audio.onpause = audio.onemptied = () => this.#follow();
     addEventListener('keydown', (event) => this.#onKey(event));
+    addEventListener('pointerdown', () => {
+      this.#isClickFocus = true;
+    });
   }
 
   load(wav: Blob, duration: number): void {
@@ -120,13 +125,17 @@ export class Transport {
   }
 
   #onKey(event: KeyboardEvent): void {
+    if (event.key === 'Tab') this.#isClickFocus = false;
     if (this.#host.disabled || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     const frames = event.shiftKey ? FRAMES_PER_LEAP : 1;
-    const pressesControl = (event.target as Element).matches('button, summary, input:not(.position)');
+    const control = (event.target as Element).closest<HTMLElement>('button, summary, input:not(.position)');
     if (event.key === 'ArrowLeft') this.#step(-frames);
     else if (event.key === 'ArrowRight') this.#step(frames);
-    else if (event.key === ' ' && !pressesControl) this.#toggle();
-    else return;
+    else if (event.key === ' ' && (!control || this.#isClickFocus)) {
+      // A button is pressed when the key comes up, if it still has the focus.
+      control?.blur();
+      this.#toggle();
+    } else return;
     event.preventDefault();
   }
 }

@@ -1,5 +1,7 @@
 import { decodeAudio } from 'lipstream/bake';
+import { addEdit, readTrack, writeTrack } from 'lipstream/tracks';
 import { describe, expect, it } from 'vitest';
+import { doubtAbout, findLostEdits } from '../../../demo/timeline/checks.js';
 import { readInputs } from '../../../demo/timeline/inputs.js';
 import { View } from '../../../demo/timeline/scope/view.js';
 import { encodeWav } from '../../../demo/timeline/scope/wav.js';
@@ -22,8 +24,43 @@ describe('dropped files', () => {
     expect(inputs.track.duration).toBe(0.5);
   });
 
+  it.each([
+    ['polly.ndjson', '{"time":6,"type":"word","start":0,"end":4,"value":"bomb"}\n'],
+    ['line.words', '6 400 bomb\n'],
+  ])('give word times from %s', async (name, text) => {
+    const { timings } = await readInputs([new File([text], name)]);
+    expect(timings.words).toMatchObject([{ text: 'bomb', start: 0.006 }]);
+  });
+
   it('are refused together if two are of one kind', async () => {
     await expect(readInputs([new File(['…'], 'a.wav'), new File(['…'], 'b.mp3')])).rejects.toThrow(/b.mp3.*second/);
+  });
+});
+
+describe('a track', () => {
+  const cuesTo = (end) => readTrack(`0.00\tX\n0.10\tD\n${end.toFixed(2)}\tX\n`, { name: 'line.tsv' });
+
+  it('is doubted beside another recording, but not for ending with the last sound', () => {
+    const audio = { channels: [new Float32Array(3000).fill(0.5, 100, 1000)], sampleRate: 1000 };
+    const baked = { duration: 3, curves: {}, words: [], edits: [], audio: 'takes/Line.ogg' };
+    const tracks = [cuesTo(1), baked, cuesTo(0.5), cuesTo(5), { ...baked, duration: 2 }, { ...baked, audio: 'b.wav' }];
+    const doubted = tracks.map((track) => doubtAbout(track, 'line.wav', audio) !== undefined);
+    expect(doubted).toEqual([false, false, true, true, true, true]);
+  });
+
+  it('has the edits named that a file is too coarse for', async () => {
+    const brief = { start: 0.52, end: 0.53, viseme: 'U' };
+    const around = [
+      { start: 0.48, end: 0.52, viseme: 'PP' },
+      { start: 0.53, end: 0.57, viseme: 'FF' },
+    ];
+    const track = [brief, ...around].reduce(addEdit, cuesTo(1));
+    const lostIn = (format, options) => findLostEdits(track, options, (one) => writeTrack(one, format, options));
+    const coarse = { minHold: 0.07 };
+    expect(Buffer.from(writeTrack(track, 'rhubarb-tsv', coarse)).toString()).not.toContain('F');
+    expect(await lostIn('rhubarb-tsv', coarse)).toEqual([brief]);
+    expect(await lostIn('csv', { fps: 5 })).toContainEqual(brief);
+    expect([await lostIn('rhubarb-tsv', {}), await lostIn('json', {})]).toEqual([[], []]);
   });
 });
 
