@@ -78,7 +78,9 @@ byId('samples').prepend(...sampleButtons);
 onDrop('Drop a voice to compare', MAX_FILE_BYTES, ([file]) => openAndRun(file));
 onPick(byId('file', HTMLInputElement), MAX_FILE_BYTES, ([file]) => openAndRun(file));
 
-runButton.onclick = () => {
+runButton.onclick = ({ detail }) => {
+  // The second click of a double click would land on Stop.
+  if (detail > 1) return;
   if (running) job.abort();
   else takeTurn(run);
 };

@@ -63,7 +63,8 @@ export class Recorder {
       if (refusal) throw new Error('The browser would not play the sound. Press Run to try again.', { cause: refusal });
     } finally {
       audio.pause();
-      void context.suspend();
+      // In Chromium, a suspend that overtakes a resume leaves the context "running" with its clock stopped for good.
+      if (context.state === 'running') await context.suspend();
     }
   }
 

@@ -46,6 +46,17 @@ function shapesShown() {
 const moved = (shown) => FACES.filter((id) => shown[id].some((shape) => shape !== 'sil'));
 
 describe('the comparison', () => {
+  it('runs to the end after a double click on Run, and after a stop that comes at once', async () => {
+    await open();
+    await button('Run').dblclick();
+    await soon(status).toMatch(/Recorded at/);
+    const { x, y } = await button('Run').boundingBox();
+    for (let clicks = 0; clicks < 6; clicks++) await page.mouse.click(x + 10, y + 10);
+    await soon(status).toMatch(/Stopped/);
+    await button('Run').click();
+    await soon(status).toMatch(/Recorded at/);
+  });
+
   it('loads the peers on demand, and drives every face with one voice', async () => {
     const requests = [];
     const peersLoaded = () => ['wawa', 'headworklet', 'model-en'].filter((name) => requests.join().includes(name));
