@@ -29,7 +29,7 @@ function readSettings(): Settings {
 
 function showResults(): void {
   const { benchmark, loopback } = results;
-  for (const mode of MODES) if (benchmark) byId(mode).replaceChildren(...showMode(mode, benchmark[mode], loopback));
+  for (const mode of MODES) if (benchmark) byId(mode).replaceChildren(...showMode(mode, benchmark, loopback));
   if (loopback) byId('loopback').replaceChildren(...showLoopback(loopback));
   saveButton.disabled = !benchmark && !loopback;
 }

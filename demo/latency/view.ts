@@ -1,6 +1,6 @@
 import { element } from '../shared/dom.js';
 import { FAULTS, type Fault, MEASURE_NAMES, MEASURES, type Measure, type Mode } from './measures.js';
-import type { Loopback, ModeResult } from './report.js';
+import type { Benchmark, Loopback, Settings } from './report.js';
 import type { Summary } from './statistics.js';
 
 const PERCENTILES = ['p50', 'p95', 'p99'] as const;
@@ -51,7 +51,30 @@ function headline(ms: number, words: string): HTMLElement {
   return element('p', { className: 'headline' }, element('strong', {}, `${Math.round(ms)} ms`), ` ${words}`);
 }
 
-export function showMode(mode: Mode, { measures, faults }: ModeResult, loopback: Loopback | undefined): Node[] {
+/** Why a row can be below zero. */
+const BELOW_ZERO: Partial<Record<Measure, string>> = {
+  analysis: 'it runs ahead of playback',
+  workletToWorker: 'the worklet’s clock, which counts whole milliseconds, rounds the other way',
+  wait: 'the update came after its tween was due to start, so the tween joined in part-way',
+};
+
+function describeRun({ passes, injectedMs, loadPage, audible }: Settings): string {
+  const notes = [
+    passes === 1 ? '1 pass' : `${passes} passes`,
+    injectedMs > 0 ? `${injectedMs} ms injected, which the totals include` : 'no delay injected',
+    loadPage ? 'the page’s thread loaded' : 'the page idle',
+    audible ? 'played aloud' : 'muted',
+  ];
+  return `Measured with ${notes.join('; ')}.`;
+}
+
+export function showMode(mode: Mode, benchmark: Benchmark, loopback: Loopback | undefined): Node[] {
+  const { measures, faults } = benchmark[mode];
+  const negatives = (Object.entries(BELOW_ZERO) as [Measure, string][])
+    .filter(([measure]) => (measures[measure]?.min ?? 0) < 0)
+    .map(([measure, why]) =>
+      element('p', { className: 'hint' }, `“${MEASURE_NAMES[measure]}” is below zero when ${why}.`),
+    );
   const shown = mode === 'listening' ? { ...measures, device: loopback?.inputMs } : measures;
   const p50 = measures.soundToPose?.p50 ?? Number.NaN;
   const tables = Object.entries(MEASURES).map(([title, names]) =>
@@ -70,7 +93,9 @@ export function showMode(mode: Mode, { measures, faults }: ModeResult, loopback:
   );
   return [
     headline(Math.abs(p50), `${p50 < 0 ? 'before' : 'after'} the sound, the mouth has its shape`),
+    element('p', { className: 'hint' }, describeRun(benchmark.settings)),
     ...tables,
+    ...negatives,
     element('dl', { className: 'faults' }, ...tallies),
   ];
 }

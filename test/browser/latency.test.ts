@@ -62,6 +62,8 @@ describe('the benchmark', () => {
     for (const mode of MODES) {
       const { measures, offlineLagMs } = benchmark[mode];
       const region = page.getByRole('region', { name: mode });
+      expect(await region.textContent()).toContain('Measured with 1 pass; 200 ms injected');
+      expect((await region.textContent()).includes('“Wait on the page” is below zero')).toBe(measures.wait.min < 0);
       const expected = Object.keys(MEASURE_NAMES).filter((name) => mode === 'speaking' || name !== 'device');
       expect(Object.keys(measures)).toEqual(expected);
       expect(await region.getByRole('img').count()).toBe(expected.length);
