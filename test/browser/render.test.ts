@@ -141,6 +141,7 @@ test("Timeline shows the user's avatar, and downloads the video that the command
   await page.getByRole('button', { name: 'Save video' }).waitFor();
   await dropFiles(page, [{ name: 'none.glb', bytes: mouthless() }]);
   await page.getByRole('alert').getByText('no usable mouth').waitFor();
+  await page.getByRole('button', { name: 'Dismiss' }).click();
   await dropFiles(
     page,
     list('face').map((name) => ({ name, bytes: bytes(`face/${name}`) })),
