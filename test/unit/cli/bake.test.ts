@@ -166,6 +166,6 @@ it('prints its version, and help for every command', async () => {
   const { run } = project();
   expect((await run('--version')).stdout).toMatch(/^\d+\.\d+\.\d+\S*\n$/);
   const commands = [...(await run('--help')).stdout.matchAll(/^ {2}(\w+)/gm)].map(([, name]) => name);
-  expect(commands).toEqual(['bake', 'render', 'convert', 'rhubarb', 'inspect', 'bridge']);
+  expect(commands).toEqual(['studio', 'bake', 'render', 'convert', 'rhubarb', 'inspect', 'bridge']);
   for (const name of commands) expect((await run(`${name} -h`)).stdout).toContain(`Usage: lipstream ${name}`);
 });
