@@ -27,6 +27,8 @@ function demo({ mode }: ConfigEnv): UserConfig {
     worker: { format: 'es' },
     build: {
       target: [OBS_BROWSER, 'firefox115', 'safari16.4'],
+      // A browser that cannot preload modules only starts a little later.
+      modulePreload: { polyfill: false },
       // The large chunks load on demand.
       chunkSizeWarningLimit: 6000,
       outDir: fromRoot(forPackage ? 'dist-studio' : 'dist-demo'),

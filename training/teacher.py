@@ -128,9 +128,8 @@ def teach(cache: Path, round_number: int, steps: int, seed: int) -> None:
     rng, started = np.random.default_rng([seed, round_number, run.step]), time.monotonic()
     while run.step < steps:
         batch = [lessons[i] for i in rng.choice(len(lessons), BATCH, p=lengths / lengths.sum())]
-        bands, phones = (
-            torch.from_numpy(np.stack(p, axis=1)) for p in zip(*(_crop(*b, rng) for b in batch), strict=True)
-        )
+        crops = [_crop(heard, labels, rng) for heard, labels in batch]
+        bands, phones = (torch.from_numpy(np.stack(part, axis=1)) for part in zip(*crops, strict=True))
         logits = teacher(bands, torch.tensor([heard.language for heard, _ in batch]))
         run.learn(functional.cross_entropy(logits.flatten(0, 1), phones.flatten().long()))
         if run.is_due(SAVE_EVERY):

@@ -22,7 +22,10 @@ const workbench = new Workbench();
 const exportForm = new ExportForm();
 const video = new VideoPanel(() => ({ track: workbench.track, recording }));
 workbench.onPose = (pose) => video.show(pose);
-const drafts = new DraftsPanel((id) => takeTurn((signal) => reopen(id, signal)));
+const drafts = new DraftsPanel((id) => {
+  scrollTo(0, 0);
+  takeTurn((signal) => reopen(id, signal));
+});
 const transcript = byId('transcript', HTMLTextAreaElement);
 const english = byId('english', HTMLInputElement);
 const progress = byId('progress', HTMLProgressElement);

@@ -1,7 +1,7 @@
 import { HOP_RATE } from '../analysis/evidence.js';
 import { Packet, PacketKind } from '../analysis/packet.js';
 import { BITE, CONTACT } from '../core/articulators.js';
-import { FF, PP } from '../core/visemes.js';
+import { FF, PP, VISEME_COUNT } from '../core/visemes.js';
 import { Blender } from './blender.js';
 import { SEALED } from './closure.js';
 import { Frame, type FrameSink } from './frame.js';
@@ -14,6 +14,8 @@ const HOP = 1 / HOP_RATE;
 const SLACK = 0.001;
 /** A change of style in mid-speech is spread over ten hops. */
 const STYLE_STEP = 0.1;
+/** The most that speech changes a weight in a second. */
+const FASTEST_WEIGHT = 50;
 
 /** Copies values into the frame in the making, but not over a closure that no frame has shown yet. */
 class ClosureKeeper {
@@ -54,6 +56,7 @@ export class FrameMaker {
   readonly #mover: MouthMover;
   readonly #send: FrameSink;
   readonly #frame = new Float64Array(Frame.size);
+  readonly #sent = new Float64Array(VISEME_COUNT);
   readonly #visemes: ClosureKeeper;
   readonly #mouth: ClosureKeeper;
   #settings: BlendSettings;
@@ -92,8 +95,13 @@ export class FrameMaker {
     // After a sleep the grid starts afresh. Each frame is made from the last packet at or before its time.
     if (this.#due < time - SLACK) this.#due = time;
     if (this.#due > time + HOP - SLACK) return;
-    // A much shorter tween straight after a long interval would pop, so a higher rate is reached in steps.
-    this.#interval = Math.max(1 / this.#settings.updateRate, blender.speaking ? this.#interval * 0.85 : 0);
+    // What changed in a long interval would pop in a short tween, so a higher rate waits for a calm moment.
+    let change = 0;
+    for (let v = 0; v < VISEME_COUNT; v++) {
+      change = Math.max(change, Math.abs(frame[v] - this.#sent[v]));
+      this.#sent[v] = frame[v];
+    }
+    this.#interval = Math.max(1 / this.#settings.updateRate, Math.min(this.#interval, change / FASTEST_WEIGHT));
     frame[Frame.level] = blender.level;
     frame[Frame.speaking] = blender.speaking ? 1 : 0;
     frame[Frame.time] = this.#due;

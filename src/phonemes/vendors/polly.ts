@@ -8,6 +8,8 @@ export interface PollyMark {
 }
 
 const TYPES = ['viseme', 'word', 'sentence', 'ssml'];
+/** Polly marks these as words. */
+const SSML_TAG = /^<\/?(speak|break|emphasis|lang|mark|p|phoneme|prosody|s|say-as|sub|w|amazon:[\w-]+)[\s/>]/;
 /** How long the last word is shown after the last mark, since marks have no end. */
 const LAST_MARK_MS = 300;
 
@@ -39,8 +41,7 @@ export function pollyTimings(source: string | readonly PollyMark[]): Timings {
   for (const { time, type, value } of [...marks].reverse()) {
     if (type === 'viseme' && value === 'sil') pauseMs = time;
     if (type !== 'word') continue;
-    // Polly marks SSML tags as words.
-    if (!/^<.*>$/s.test(value))
+    if (!SSML_TAG.test(value))
       words.push({ text: value, start: time / 1000, end: Math.min(endMs, pauseMs > time ? pauseMs : endMs) / 1000 });
     endMs = time;
   }
