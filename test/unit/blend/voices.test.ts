@@ -40,8 +40,8 @@ async function perform(options) {
 }
 
 const FLOORS = {
-  listening: { viseme: 0.5, closure: 0.5, seal: 0.5, round: 0.5, meet: 0.5, part: 0.5, anticipation: 0 },
-  speaking: { viseme: 0.5, closure: 0.5, seal: 0.5, round: 0.5, meet: 0.5, part: 0.5, anticipation: 0 },
+  listening: { viseme: 0.77, closure: 0.93, seal: 0.9, round: 0.78, meet: 0.94, part: 0.97 },
+  speaking: { viseme: 0.81, closure: 0.93, seal: 0.88, round: 0.8, meet: 0.92, part: 0.89, anticipation: 0.1 },
 };
 
 describe.each(Object.entries(FLOORS))('%s', (mode, floors) => {
@@ -49,13 +49,11 @@ describe.each(Object.entries(FLOORS))('%s', (mode, floors) => {
 
   test('shapes and motion keep their floors', async () => {
     const figures = await perform({ live });
-    if (process.env.SHOW) console.log(mode, JSON.stringify(figures));
     for (const [name, floor] of Object.entries(floors)) expect.soft(figures[name], name).toBeGreaterThanOrEqual(floor);
   });
 
   test.each([15, 30])('at %i updates a second the lips still meet', async (updateRate) => {
     const { meet } = await perform({ live, updateRate });
-    if (process.env.SHOW) console.log(mode, updateRate, meet);
     expect(meet).toBeGreaterThanOrEqual(floors.meet - 0.05);
   });
 });
