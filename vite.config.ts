@@ -27,8 +27,11 @@ function demo({ mode }: ConfigEnv): UserConfig {
     worker: { format: 'es' },
     build: {
       target: [OBS_BROWSER, 'firefox115', 'safari16.4'],
-      // A browser that cannot preload modules only starts a little later.
-      modulePreload: { polyfill: false },
+      // The lists of what each lazy chunk will need would weigh on every first visit.
+      modulePreload: {
+        polyfill: false,
+        resolveDependencies: (_, needs, { hostType }) => (hostType === 'html' ? needs : []),
+      },
       // The large chunks load on demand.
       chunkSizeWarningLimit: 6000,
       outDir: fromRoot(forPackage ? 'dist-studio' : 'dist-demo'),
