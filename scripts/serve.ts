@@ -18,6 +18,12 @@ const TYPES: Record<string, string> = {
   '.wasm': 'application/wasm',
 };
 
+/** The headers that make a page cross-origin isolated. */
+export const ISOLATING = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
+};
+
 /** Serves a site from memory on a free loopback port. */
 export async function serve(site: Site, headers: Record<string, string> = {}): Promise<{ url: string; close(): void }> {
   const server = createServer((request, response) => {

@@ -2,11 +2,13 @@
 import { createLipSync, type Line, type LipSync, type Tier } from 'lipstream';
 
 export interface Scene {
-  /** `sources` plays the same sounds with no analysis, for what the browser costs by itself. */
-  kind: 'listening' | 'speaking' | 'headaudio' | 'sources';
+  /** `sources` plays the same sounds with no analysis, and `empty` gives each a worklet that does nothing. */
+  kind: 'listening' | 'speaking' | 'headaudio' | 'sources' | 'empty';
   full: number;
   jaw?: number;
   silent?: boolean;
+  /** Whether the page is cross-origin isolated. */
+  isolated?: boolean;
 }
 
 const RATE = 48000;
@@ -34,8 +36,16 @@ function loop(context: AudioContext, buffer: AudioBuffer, from: number): AudioNo
 }
 
 /** The largest opening that each mouth has shown, as proof that the work was done. */
-let openings: number[] = [];
+const openings: number[] = [];
 let context: AudioContext;
+/** What the page does for each mouth, 60 times a second. */
+const draws: (() => void)[] = [];
+let drawing: ReturnType<typeof setInterval> | undefined;
+
+const addModule = (script: string) =>
+  context.audioWorklet.addModule(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
+
+const EMPTY = "registerProcessor('empty', class extends AudioWorkletProcessor { process() { return true; } });";
 
 async function addHeadAudio(source: AudioNode): Promise<void> {
   const url = '/headaudio.min.mjs';
@@ -49,7 +59,7 @@ async function addHeadAudio(source: AudioNode): Promise<void> {
   node.onvalue = (name: string, value: number) => {
     if (name !== 'viseme_sil') openings[index] = Math.max(openings[index], value);
   };
-  setInterval(() => node.update(1000 / 60), 1000 / 60);
+  draws.push(() => node.update(1000 / 60));
   source.connect(node);
 }
 
@@ -58,20 +68,24 @@ export async function startScene({ kind, full, jaw = 0, silent = false }: Scene,
   context = new AudioContext({ sampleRate: RATE });
   const speech = await loadSpeech(kind === 'speaking' ? SPEECH_RATE : RATE);
   if (silent) speech.getChannelData(0).fill(0);
-  const voices: LipSync[] = [];
   // A node that reaches no output is not run, and without a worklet another thread would render.
   const muted = new GainNode(context, { gain: 0 });
   if (kind === 'sources') {
     muted.connect(context.destination);
     await createLipSync({ context });
-  }
+  } else if (kind === 'empty') await addModule(EMPTY);
   for (const [i, tier] of [...Array<Tier>(full).fill('full'), ...Array<Tier>(jaw).fill('jaw')].entries()) {
     const from = 0.377 * i;
     if (kind === 'sources') loop(context, speech, from).connect(muted);
+    else if (kind === 'empty')
+      loop(context, speech, from).connect(new AudioWorkletNode(context, 'empty', { numberOfOutputs: 0 }));
     else if (kind === 'headaudio') await addHeadAudio(loop(context, speech, from));
     else {
       const lips = await createLipSync({ context, tier });
-      voices.push(lips);
+      openings.push(0);
+      draws.push(() => {
+        openings[i] = Math.max(openings[i], 1 - lips.sample().visemes[0]);
+      });
       if (kind === 'listening') lips.connect(loop(context, speech, from));
       else {
         const line = lips.speak({ sampleRate: SPEECH_RATE, encoding: 'pcm16' });
@@ -80,11 +94,18 @@ export async function startScene({ kind, full, jaw = 0, silent = false }: Scene,
       }
     }
   }
-  if (voices.length > 0) openings = voices.map(() => 0);
-  setInterval(() => {
-    for (const [i, lips] of voices.entries()) openings[i] = Math.max(openings[i], 1 - lips.sample().visemes[0]);
-  }, 1000 / 60);
+  await setRunning(true);
   return RATE;
+}
+
+/** A scene that is not running costs next to nothing, so that several can be open and take turns. */
+export async function setRunning(running: boolean): Promise<void> {
+  clearInterval(drawing);
+  await (running ? context.resume() : context.suspend());
+  if (!running) return;
+  drawing = setInterval(() => {
+    for (const draw of draws) draw();
+  }, 1000 / 60);
 }
 
 /** Counts since the page opened; `moved` counts the mouths that have opened since the last call. */
@@ -126,7 +147,7 @@ let long: { lips: LipSync; pcm?: Int16Array; line?: Line; gaps: number; stalls: 
 export async function prepareLongLine(seconds: number): Promise<number> {
   context = new AudioContext({ sampleRate: RATE });
   const lips = await createLipSync({ context });
-  await context.audioWorklet.addModule(URL.createObjectURL(new Blob([GAP_FINDER], { type: 'text/javascript' })));
+  await addModule(GAP_FINDER);
   const finder = new AudioWorkletNode(context, 'gap-finder', { numberOfOutputs: 0 });
   finder.port.onmessage = () => long.gaps++;
   lips.output.connect(finder);

@@ -1,15 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Scene } from './page.js';
 import type { Stage } from './stage.js';
 import { fixed, table } from './table.js';
-import { audioThreadUse, CATEGORIES, rendererCpuSeconds, trace } from './threads.js';
+import { measureInTurns, type Take } from './turns.js';
 
 /** The share of the audio thread that a scene may take. */
 const BUDGET = 0.25;
-/** Time for the compiler to settle, and for silent voices to fall asleep. */
-const WARM_UP_SECONDS = 4;
-/** Lines last this much longer than needed, in case tracing is slow to start. */
-const SPARE_SECONDS = 15;
+
+const PEER: Record<string, Scene> = {
+  HeadAudio: { kind: 'headaudio', full: 1 },
+  '1 source, no analysis': { kind: 'sources', full: 1 },
+};
 
 export const CROWDS: Record<string, Scene> = {
   '8 full + 50 jaw, speaking': { kind: 'speaking', full: 8, jaw: 50 },
@@ -17,60 +17,51 @@ export const CROWDS: Record<string, Scene> = {
   '58 full, their lines over': { kind: 'speaking', full: 58, silent: true },
   '58 full, listening to silence': { kind: 'listening', full: 58, silent: true },
   '58 sources, no analysis': { kind: 'sources', full: 58 },
+  ...PEER,
 };
 
 export const PEERS: Record<string, Scene> = {
   'lipstream, listening': { kind: 'listening', full: 1 },
   'lipstream, speaking': { kind: 'speaking', full: 1 },
-  HeadAudio: { kind: 'headaudio', full: 1 },
-  '1 source, no analysis': { kind: 'sources', full: 1 },
+  ...PEER,
+  'lipstream, listening, isolated': { kind: 'listening', full: 1, isolated: true },
+  'lipstream, speaking, isolated': { kind: 'speaking', full: 1, isolated: true },
+  'an empty worklet': { kind: 'empty', full: 1 },
 };
 
-function measureScene({ browser, visit }: Stage, scene: Scene, seconds: number) {
-  return visit(async (call, page) => {
-    const sampleRate = await call('startScene', scene, WARM_UP_SECONDS + 2 * seconds + SPARE_SECONDS);
-    await sleep(1000 * WARM_UP_SECONDS);
-    // Taken with no trace running, as tracing costs the process more than it does the audio thread.
-    const before = { ...(await call('readScene')), cpu: await rendererCpuSeconds(browser), at: performance.now() };
-    await sleep(500 * seconds);
-    const processShare = (1000 * ((await rendererCpuSeconds(browser)) - before.cpu)) / (performance.now() - before.at);
-    const underruns = (await call('readScene')).underruns - before.underruns;
+const voicesOf = ({ full, jaw = 0 }: Scene) => full + jaw;
+const hasMouths = ({ kind }: Scene) => kind !== 'sources' && kind !== 'empty';
 
-    let moved = 0;
-    const events = await trace(browser, page, [CATEGORIES.audio], async () => {
-      await call('readScene');
-      await sleep(1000 * seconds);
-      ({ moved } = await call('readScene'));
-    });
-    return { ...audioThreadUse(events, sampleRate), processShare, underruns, moved };
+/** Adds to one round's takes what each costs above as many bare sources, and that against HeadAudio's. */
+function compare(scenes: Scene[], takes: Take[]) {
+  const above = scenes.map((scene, i) => {
+    const floor = takes[scenes.findIndex((bare) => bare.kind === 'sources' && voicesOf(bare) === voicesOf(scene))];
+    return { audio: takes[i].share - floor.share, all: takes[i].processShare - floor.processShare };
   });
+  const peer = scenes.findIndex(({ kind }) => kind === 'headaudio');
+  return takes.map((take, i) => ({
+    ...take,
+    shareAbove: above[i].audio,
+    shareToPeer: above[i].audio / above[peer].audio,
+    processShareToPeer: above[i].all / above[peer].all,
+    p99QuantumToPeer: take.p99QuantumUs / takes[peer].p99QuantumUs,
+  }));
 }
 
-/** Scenes take turns, so that a change in the machine's load falls on all. Each figure is its median over the rounds. */
-export async function measureScenes(stage: Stage, scenes: Record<string, Scene>, seconds: number, rounds: number) {
-  const runs = Object.entries(scenes).map(([name, scene]) => ({
-    name,
-    scene,
-    takes: [] as Awaited<ReturnType<typeof measureScene>>[],
-  }));
-  for (let round = 0; round < rounds; round++) {
-    for (const { scene, takes } of runs) takes.push(await measureScene(stage, scene, seconds));
-  }
-  const figures = runs.map(({ name, scene, takes }) => {
-    const median = (key: keyof (typeof takes)[0]) => takes.map((take) => take[key]).sort((a, b) => a - b)[rounds >> 1];
-    return {
-      name,
-      share: median('share'),
-      p99QuantumUs: median('p99QuantumUs'),
-      worstQuantumUs: median('worstQuantumUs'),
-      processShare: median('processShare'),
-      underruns: median('underruns'),
-      moved: median('moved'),
-      sounding: scene.silent || scene.kind === 'sources' ? 0 : scene.full + (scene.jaw ?? 0),
-    };
+type Compared = ReturnType<typeof compare>[number];
+
+/** Each round has fresh pages. A figure is its median over the rounds, and a ratio is taken within each round. */
+export async function measureScenes(stage: Stage, named: Record<string, Scene>, seconds: number, rounds: number) {
+  const scenes = Object.values(named);
+  const compared: Compared[][] = [];
+  while (compared.length < rounds) compared.push(compare(scenes, await measureInTurns(stage, scenes, seconds)));
+  const sorted = (i: number, key: keyof Compared) => compared.map((round) => round[i][key]).sort((a, b) => a - b);
+  const figures = Object.entries(named).map(([name, scene], i) => {
+    const keys = Object.keys(compared[0][i]) as (keyof Compared)[];
+    const medians = Object.fromEntries(keys.map((key) => [key, sorted(i, key)[rounds >> 1]])) as Compared;
+    return { name, ...medians, sounding: scene.silent || !hasMouths(scene) ? 0 : voicesOf(scene) };
   });
-  const floor = figures[runs.findIndex(({ scene }) => scene.kind === 'sources')].share;
-  const text = table(
+  const shares = table(
     [
       '',
       'audio thread',
@@ -81,20 +72,39 @@ export async function measureScenes(stage: Stage, scenes: Record<string, Scene>,
       'underruns',
       'mouths moved',
     ],
-    figures.map(({ name, share, p99QuantumUs, worstQuantumUs, processShare, underruns, moved, sounding }) => [
-      name,
-      `${fixed(100 * share, 2)}%`,
-      `${fixed(100 * (share - floor), 2)}%`,
-      fixed(p99QuantumUs, 0),
-      fixed(worstQuantumUs, 0),
-      `${fixed(100 * processShare)}%`,
-      fixed(underruns, 0),
-      `${moved} of ${sounding}`,
+    figures.map((row) => [
+      row.name,
+      `${fixed(100 * row.share, 2)}%`,
+      `${fixed(100 * row.shareAbove, 2)}%`,
+      fixed(row.p99QuantumUs, 0),
+      fixed(row.worstQuantumUs, 0),
+      `${fixed(100 * row.processShare)}%`,
+      fixed(row.underruns, 0),
+      `${row.moved} of ${row.sounding}`,
     ]),
+  );
+  const ratio = (i: number, key: keyof Compared) => {
+    const values = sorted(i, key).map((value) => fixed(value, 2));
+    return rounds > 1 ? `${values[rounds >> 1]} (${values[0]} to ${values[rounds - 1]})` : values[0];
+  };
+  const ratios = table(
+    ['ratio', 'audio thread', 'all threads', 'p99 quantum'],
+    figures.flatMap(({ name }, i) =>
+      ['sources', 'headaudio'].includes(scenes[i].kind)
+        ? []
+        : [
+            [
+              `${name} / HeadAudio`,
+              ratio(i, 'shareToPeer'),
+              ratio(i, 'processShareToPeer'),
+              ratio(i, 'p99QuantumToPeer'),
+            ],
+          ],
+    ),
   );
   const problems = figures.flatMap(({ name, share, moved, sounding }) => [
     ...(share > BUDGET ? [`"${name}" takes over a quarter of the audio thread.`] : []),
     ...(moved !== sounding ? [`In "${name}", ${moved} mouths moved for ${sounding} voices. Is the machine busy?`] : []),
   ]);
-  return { figures, problems, text: `Shares of one core. A quantum lasts 2667 µs.\n\n${text}` };
+  return { figures, problems, text: `Shares of one core. A quantum lasts 2667 µs.\n\n${shares}\n\n${ratios}` };
 }

@@ -2,19 +2,21 @@ import { readFileSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
 import { launchChromium } from '../../scripts/chromium.js';
 import { fromRoot } from '../../scripts/entries.js';
-import { bundlePage, serve } from '../../scripts/serve.js';
+import { bundlePage, ISOLATING, serve } from '../../scripts/serve.js';
 import type * as script from './page.js';
 
-type PhonemeEvidence = typeof script;
-export type Call = <Name extends keyof PhonemeEvidence>(
+type PageScript = typeof script;
+export type Call = <Name extends keyof PageScript>(
   name: Name,
-  ...args: Parameters<PhonemeEvidence[Name]>
-) => Promise<Awaited<ReturnType<PhonemeEvidence[Name]>>>;
+  ...args: Parameters<PageScript[Name]>
+) => Promise<Awaited<ReturnType<PageScript[Name]>>>;
 
 /** Chromium, and a site whose page runs page.ts. */
 export interface Stage {
   readonly browser: Browser;
-  /** Runs `job` on a page in a fresh profile. */
+  /** Opens the page in a fresh profile. */
+  open(isolated?: boolean): Promise<{ call: Call; page: Page }>;
+  /** Runs `job` on such a page, and closes it. */
   visit<T>(job: (call: Call, page: Page) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
@@ -29,15 +31,19 @@ export async function openStage(): Promise<Stage> {
     '/speech.wav': readFileSync(fromRoot('test/fixtures/speech.wav')),
   };
   const browser = await launchChromium();
-  const server = await serve(site);
+  const [plain, isolating] = await Promise.all([serve(site), serve(site, ISOLATING)]);
+  const open: Stage['open'] = async (isolated) => {
+    const page = await browser.newPage({ viewport: { width: 200, height: 200 } });
+    await page.goto((isolated ? isolating : plain).url);
+    await page.waitForFunction('window.ready');
+    return { page, call: (name, ...args) => page.evaluate(`${name}(...${JSON.stringify(args)})`) };
+  };
   return {
     browser,
+    open,
     async visit(job) {
-      const page = await browser.newPage({ viewport: { width: 200, height: 200 } });
-      const call: Call = (name, ...args) => page.evaluate(`${name}(...${JSON.stringify(args)})`);
+      const { call, page } = await open();
       try {
-        await page.goto(server.url);
-        await page.waitForFunction('window.ready');
         return await job(call, page);
       } finally {
         await page.close();
@@ -45,7 +51,8 @@ export async function openStage(): Promise<Stage> {
     },
     async close() {
       await browser.close();
-      server.close();
+      plain.close();
+      isolating.close();
     },
   };
 }

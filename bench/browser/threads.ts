@@ -1,9 +1,9 @@
 // CPU time of single threads, from the thread clocks in a Chromium trace. Unlike wall time, it leaves out
 // other programs, and it includes what the browser spends on nodes, messages and garbage.
-import type { Browser, Page } from 'playwright-core';
+import type { Browser, CDPSession, Page } from 'playwright-core';
 
 /** Times are microseconds: `ts` and `dur` by the wall clock, `tts` and `tdur` by the thread's CPU clock. */
-interface TraceEvent {
+export interface TraceEvent {
   name: string;
   pid: number;
   tid: number;
@@ -46,17 +46,32 @@ function quantaOf(events: TraceEvent[]) {
   return quanta.sort((a, b) => a.ts - b.ts);
 }
 
+/** A gap this long between quanta is a suspended context, and the time after it is left out as its start-up. */
+const [SUSPENDED_US, SETTLING_US] = [300_000, 100_000];
+
+/** The events of each process that rendered audio, in the order in which they began to. */
+export function splitByAudioProcess(events: TraceEvent[]): TraceEvent[][] {
+  const quanta = events.filter(({ name }) => name === QUANTUM_EVENT).sort((a, b) => a.ts - b.ts);
+  return [...new Set(quanta.map(({ pid }) => pid))].map((id) => quanta.filter(({ pid }) => pid === id));
+}
+
 export function audioThreadUse(events: TraceEvent[], sampleRate: number): AudioThreadUse {
   const quanta = quantaOf(events);
-  const ends = quanta.map((quantum) => (quantum.tts as number) + cpuOf(quantum));
-  const turns = Float64Array.from(ends.slice(1), (end, i) => end - ends[i]).sort();
-  const costs = Float64Array.from(quanta, cpuOf).sort();
+  const endOf = (quantum: TraceEvent) => (quantum.tts as number) + cpuOf(quantum);
+  const [turns, costs]: number[][] = [[], []];
+  for (let i = 1, resumedAt = quanta[0].ts; i < quanta.length; i++) {
+    if (quanta[i].ts - quanta[i - 1].ts > SUSPENDED_US) resumedAt = quanta[i].ts;
+    if (quanta[i].ts - resumedAt < SETTLING_US) continue;
+    turns.push(endOf(quanta[i]) - endOf(quanta[i - 1]));
+    costs.push(cpuOf(quanta[i]));
+  }
+  costs.sort((a, b) => a - b);
   return {
-    share: (ends[turns.length] - ends[0]) / 1e6 / ((turns.length * 128) / sampleRate),
-    quanta: quanta.length,
+    share: turns.reduce((sum, turn) => sum + turn) / 1e6 / ((turns.length * 128) / sampleRate),
+    quanta: turns.length,
     p99QuantumUs: costs[Math.floor(costs.length * 0.99)],
     worstQuantumUs: costs[costs.length - 1],
-    worstTurnUs: turns[turns.length - 1],
+    worstTurnUs: turns.reduce((worst, turn) => Math.max(worst, turn)),
   };
 }
 
@@ -72,10 +87,8 @@ export function longestPageTask(events: TraceEvent[]): { cpuMs: number; wallMs: 
   return { cpuMs: most(cpuOf), wallMs: most(({ dur = 0 }) => dur) };
 }
 
-/** CPU seconds used so far by the processes that run pages: their page, worker and audio threads together. */
-export async function rendererCpuSeconds(browser: Browser): Promise<number> {
-  const session = await browser.newBrowserCDPSession();
+/** CPU seconds used so far by the process of a page: its page, worker and audio threads together. */
+export async function processCpuSeconds(session: CDPSession, pid: number): Promise<number> {
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  await session.detach();
-  return processInfo.reduce((sum, { type, cpuTime }) => sum + (type === 'renderer' ? cpuTime : 0), 0);
+  return processInfo.find(({ id }) => id === pid)?.cpuTime ?? Number.NaN;
 }
