@@ -21,6 +21,10 @@ async function* sentencesOf(model: KokoroModel, text: string, { timeoutMs, ...vo
   }
 }
 
+async function* samplesOf(parts: AsyncIterable<{ audio: { audio: Float32Array } }>) {
+  for await (const { audio } of parts) yield audio.audio;
+}
+
 /** Speaks `text` a sentence at a time. */
 export function speakKokoro(lips: Speaker, model: KokoroModel, text: string, options?: KokoroOptions): Line;
 /** Plays `KokoroTTS.stream(splitter)` of kokoro-js, which has no times. Cancelling the line stops the generator. */
@@ -38,7 +42,5 @@ export function speakKokoro(
   const isText = typeof text === 'string';
   const line = openLine(lips, { encoding: 'float32', sampleRate: 24000 }, isText ? options : text, LOCAL_TIMEOUT_MS);
   const stream = isText ? sentencesOf(source as KokoroModel, text, options) : (source as Stream);
-  return pipeReply('Kokoro', line, stream, async function* (parts) {
-    for await (const { audio } of parts) yield audio.audio;
-  });
+  return pipeReply('Kokoro', line, stream, samplesOf, { mayBeEmpty: true });
 }

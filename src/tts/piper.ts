@@ -23,7 +23,7 @@ export function speakPiper(
   { sampleRate = 22050, timeoutMs }: { sampleRate?: number | undefined } & TimeoutOptions = {},
 ): Line {
   const line = openLine(lips, { encoding: 'pcm16', sampleRate }, { timeoutMs }, LOCAL_TIMEOUT_MS);
-  return pipeReply(PROVIDER, line, reply, async function* (items, contentType): AsyncGenerator<AudioChunk> {
+  async function* toAudio(items: AsyncIterable<PiperChunk | Uint8Array>, contentType: string) {
     let bytes = 0;
     for await (const item of contentType.includes('json') ? jsonRowsOf<PiperChunk>(PROVIDER, items) : items) {
       if (ArrayBuffer.isView(item)) {
@@ -39,5 +39,6 @@ export function speakPiper(
       bytes += byteLengthOf(item.audio_int16_bytes);
       yield item.audio_int16_bytes;
     }
-  });
+  }
+  return pipeReply(PROVIDER, line, reply, toAudio, { mayBeEmpty: true });
 }

@@ -21,12 +21,14 @@ export async function checkReply(provider: string, response: Response): Promise<
 /**
  * Plays `reply` on `line` with back-pressure. Whatever goes wrong fails the line,
  * and the end of the line, for any reason, stops the download.
+ * `mayBeEmpty` is for a local model, whose own stream is empty when it is given no words.
  */
 export function pipeReply<Item>(
   provider: string,
   line: Line,
   reply: Reply<Item>,
   toAudio: (items: AsyncIterable<Item>, contentType: string) => AsyncIterable<AudioChunk>,
+  { mayBeEmpty = false } = {},
 ): Line {
   async function* audio(items: AsyncIterable<Item>, response: Response | undefined) {
     try {
@@ -35,7 +37,7 @@ export function pipeReply<Item>(
         isSilent &&= byteLengthOf(chunk) === 0;
         yield chunk;
       }
-      if (isSilent && response)
+      if (isSilent && (response || !mayBeEmpty))
         throw providerError(provider, 'its reply held no audio in a form that this adapter knows.');
     } catch (error) {
       throw providerError(provider, error);

@@ -190,6 +190,18 @@ describe.each(Object.keys(REPLIES))('a reply of %s', (name) => {
   });
 });
 
+it.each([
+  ['OpenAI', 'failed'],
+  ['ElevenLabs', 'failed'],
+  ['Polly', 'failed'],
+  // These models give nothing for a text with no words.
+  ['Piper', 'finished'],
+  ['Kokoro', 'finished'],
+])('an empty stream from the SDK of %s ends its line as %s', async (name, reason) => {
+  const voice = await startVoice();
+  expect((await outcome(voice, REPLIES[name](voice.lips, []))).reason).toBe(reason);
+});
+
 it('goes on to the next Azure request after one that never answers', async () => {
   const voice = await startVoice();
   const asked = [];
