@@ -21,7 +21,7 @@ export const LOCAL_TIMEOUT_MS = 120_000;
 const MAX_QUOTE = 300;
 /** Services quote the key that they refuse. These are the forms of their keys, and of signed tokens. */
 const KEYS =
-  /\b(?:[se]k[-_][\w*-]{6,}|AIza[\w-]{20,}|eyJ[\w-]+\.[\w.-]+|(?<=Bearer[ .])[\w.~+/=-]{8,}|[\da-f]{32,}\b)/g;
+  /\b(?:[se]k[-_][\w*-]{6,}|AIza[\w-]{20,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]+\.[\w.-]+|(?<=Bearer[ .]|security-token:)[\w.~+/=-]{8,}|[\da-f]{32,}\b)/g;
 
 export function openLine(
   lips: Speaker,
@@ -36,13 +36,12 @@ export function openLine(
 export function providerError(provider: string, detail: unknown): LipSyncError {
   if (detail instanceof LipSyncError) return detail;
   const text = describe(detail);
-  const error = new LipSyncError(
-    'provider-error',
-    `${provider} failed: ${text.replace(KEYS, '…').slice(0, MAX_QUOTE)}`,
-  );
+  // Our errors take secrets out of addresses. That is done before the text is cut, as the cause is never cut.
+  const shown = new LipSyncError('provider-error', text.replace(KEYS, '…')).message;
+  const message = `${provider} failed: ${shown.slice(0, MAX_QUOTE)}`;
   // A log shows the cause too, so one that had something to hide is left out. An event leads to its socket's address.
-  const isClean = error.message.endsWith(text.slice(0, MAX_QUOTE)) && !('target' in Object(detail));
-  return isClean ? new LipSyncError(error.code, error.message, { cause: detail }) : error;
+  const isClean = shown === text && !('target' in Object(detail));
+  return new LipSyncError('provider-error', message, isClean ? { cause: detail } : undefined);
 }
 
 function describe(detail: unknown): string {

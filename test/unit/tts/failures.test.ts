@@ -202,6 +202,20 @@ it.each([
   expect((await outcome(voice, REPLIES[name](voice.lips, []))).reason).toBe(reason);
 });
 
+it.each([
+  ['an access key', 'ASIAMADEUP0123456789'],
+  ['a session token', 'x-amz-security-token:MADEUP/0123+456='],
+  ['a token in an address', 'https://speech.example/say?token=MADEUP'],
+])('keeps %s out of an error and its cause, wherever in a long refusal it comes', async (_, secret) => {
+  const voice = await startVoice();
+  for (const padding of ['', 'Check it. '.repeat(40)]) {
+    const line = speakPolly(voice.lips, Promise.reject(new Error(`Refused. ${padding}${secret}`)));
+    const { message, error } = await outcome(voice, line);
+    expect([message, error.cause]).toEqual([expect.stringMatching(/failed: Refused\./), undefined]);
+    expect(message).not.toContain('MADEUP');
+  }
+});
+
 it('goes on to the next Azure request after one that never answers', async () => {
   const voice = await startVoice();
   const asked = [];
