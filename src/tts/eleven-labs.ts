@@ -54,9 +54,13 @@ function formatOf({ outputFormat = 'mp3' }: ElevenLabsOptions): AudioFormat {
 }
 
 /** Plays an HTTP reply or an SDK stream of ElevenLabs, with or without timestamps. */
-export function speakElevenLabs(lips: Speaker, reply: Reply<object>, options: ElevenLabsOptions = {}): Line {
+export function speakElevenLabs(
+  lips: Speaker,
+  reply: Reply<object> | { audioBase64: string } | PromiseLike<{ audioBase64: string }>,
+  options: ElevenLabsOptions = {},
+): Line {
   const line = openLine(lips, formatOf(options), options);
-  return pipeReply(PROVIDER, line, reply, async function* (items, contentType): AsyncGenerator<AudioChunk> {
+  async function* toAudio(items: AsyncIterable<object>, contentType: string): AsyncGenerator<AudioChunk> {
     for await (const item of contentType.includes('json') ? jsonRowsOf<Message>(PROVIDER, items) : items) {
       if (item instanceof ArrayBuffer || ArrayBuffer.isView(item)) {
         yield item;
@@ -69,7 +73,10 @@ export function speakElevenLabs(lips: Speaker, reply: Reply<object>, options: El
       if (audio) yield audio;
       else if (carriesAudio(message)) throw providerError(PROVIDER, unknownShape(message));
     }
-  });
+  }
+  // The SDK's `convertWithTimestamps()` gives one message, and no stream.
+  const stream = Promise.resolve(reply).then((given) => ('audioBase64' in Object(given) ? [given] : given));
+  return pipeReply(PROVIDER, line, stream as Reply<object>, toAudio);
 }
 
 /** Plays what comes over an ElevenLabs `stream-input` or `multi-stream-input` WebSocket, of speech or of dialogue. */
