@@ -2,11 +2,11 @@
 import { expect, test, vi } from 'vitest';
 import { wav } from '../unit/tts/mocks.js';
 import { expectSpeech } from './conversation.js';
-import { speechPieces, startService, usePage } from './support.js';
+import { failed, finished, speechPieces, startService, usePage } from './support.js';
 
 const run = usePage('speech');
 const PIECES = speechPieces(24000).slice(0, 15);
-const FINISHED = { reason: 'finished', playedMs: expect.closeTo(3000, -1) };
+const FINISHED = finished(3000);
 
 test('Gemini Live: a close code fails the turn with its reason, and the next session speaks', async () => {
   const service = await startService({
@@ -115,4 +115,52 @@ test('OpenAI speech: a refusal fails its line, and the next plays', async () => 
   }, `http://${host}`);
   await expectSpeech(run);
   expect(await run(() => Promise.all(results))).toMatchObject([{ error: expect.stringMatching(/404/) }, FINISHED]);
+});
+
+test('OpenAI Realtime: a barge-in truncates once, a close code fails a reply, and the next socket speaks', async () => {
+  const received = [];
+  const service = await startService({
+    secure: true,
+    onSocket: (socket) => socket.on('message', (data) => received.push(JSON.parse(data))),
+  });
+  const connect = () =>
+    run(async (baseURL) => {
+      window.results ??= [];
+      const realtime = new OpenAIRealtimeWebSocket(
+        { model: 'realtime' },
+        new OpenAI({ baseURL, apiKey: 'ek_test', dangerouslyAllowBrowser: true }),
+      );
+      const onLine = (line) => results.push(resultOf(line));
+      const agent = openAiRealtime(lips, { send: (event) => realtime.send(event), onLine });
+      realtime.on('event', agent.receive);
+      realtime.socket.addEventListener('close', agent.close);
+      await until(() => realtime.socket.readyState === WebSocket.OPEN);
+    }, `https://${service.host}`);
+  function reply(id, pieces) {
+    const ids = { response_id: id, item_id: `item-${id}`, output_index: 0, content_index: 0 };
+    for (const piece of pieces)
+      service.send({ type: 'response.output_audio.delta', ...ids, delta: piece.toString('base64') });
+  }
+  const result = (index) => run((i) => until(() => results[i]).then(() => results[i]), index);
+
+  await connect();
+  reply('1', PIECES);
+  await run(() => mouthOpens());
+  service.send({ type: 'input_audio_buffer.speech_started', item_id: 'user', audio_start_ms: 0 });
+  const { reason, playedMs } = await result(0);
+  expect(reason).toBe('cancelled');
+  await vi.waitUntil(() => received.length > 0, 10_000);
+
+  reply('2', PIECES.slice(0, 2));
+  service.socket.close(1011, 'Internal error.');
+  expect(await result(1)).toMatchObject(failed(/1011 \(Internal error/));
+  expect(received).toEqual([
+    { type: 'conversation.item.truncate', item_id: 'item-1', content_index: 0, audio_end_ms: Math.floor(playedMs) },
+  ]);
+
+  await connect();
+  reply('3', PIECES);
+  service.send({ type: 'response.done', response: { id: '3', status: 'completed', output: [] } });
+  await expectSpeech(run);
+  expect(await result(2)).toMatchObject(FINISHED);
 });

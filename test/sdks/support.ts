@@ -1,7 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, beforeEach, onTestFinished } from 'vitest';
+import { pipeline } from 'node:stream/promises';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { LOOPBACK_ONLY, openPage } from '../support/browser.js';
 import { convert, fixtureBytes, samplesOf } from '../support/speech.js';
@@ -13,7 +17,7 @@ export function usePage(name) {
     const files = { '/speech.wav': fixtureBytes('speech.wav') };
     site = await openPage(`test/sdks/pages/${name}.ts`, {
       files,
-      args: [...LOOPBACK_ONLY, '--use-fake-ui-for-media-stream'],
+      args: [...LOOPBACK_ONLY, '--use-fake-ui-for-media-stream', '--ignore-certificate-errors'],
     });
     if (process.env.PAGE_LOG) site.page.on('console', (message) => console.log(message.text()));
   });
@@ -30,12 +34,45 @@ export function speechPieces(sampleRate) {
   return Array.from({ length: Math.floor(samples.length / size) }, piece);
 }
 
-/** A server on loopback, for one test. `socket` is its newest client. */
-export async function startService({ onSocket = () => {}, onRequest = () => undefined, path = /./ }) {
-  const server = createServer(async (request, response) => {
-    const body = request.method === 'OPTIONS' ? '' : await onRequest(await text(request));
-    const headers = { 'access-control-allow-origin': '*', 'access-control-allow-headers': '*, authorization' };
-    response.writeHead(body === undefined ? 404 : 200, headers).end(body);
+/** The result of a line that played whole, and of one that failed with this message. */
+export const finished = (ms) => ({ reason: 'finished', playedMs: expect.closeTo(ms, -1) });
+export const failed = (message) => ({ reason: 'failed', error: expect.stringMatching(message) });
+
+/** A body that sends `pieces` and never ends. `isDropped` says whether the client has hung up. */
+export function endlessBody(pieces) {
+  const body = new ReadableStream({
+    start(stream) {
+      for (const piece of pieces) stream.enqueue(Buffer.from(piece));
+    },
+    cancel: () => void Object.assign(body, { isDropped: true }),
+  });
+  return body;
+}
+
+function selfSigned() {
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1 -keyout -';
+  const pem = execFileSync('openssl', request.split(' '), { stdio: 'pipe' });
+  return { key: pem, cert: pem };
+}
+
+const CORS = {
+  'access-control-allow-origin': '*',
+  'access-control-allow-headers': '*, authorization',
+  'access-control-expose-headers': '*',
+};
+
+/**
+ * A server on loopback, for one test. `onRequest` gives a body, a `Response`, or nothing for a 404.
+ * `socket` is its newest client. `secure` is for the clients that open only `wss:` addresses.
+ */
+export async function startService({ onSocket = () => {}, onRequest = () => undefined, path = /./, secure = false }) {
+  const server = secure ? createSecureServer(selfSigned()) : createServer();
+  server.on('request', async (request, response) => {
+    const given = request.method === 'OPTIONS' ? '' : await onRequest(await text(request), request);
+    const reply = given instanceof Response ? given : new Response(given, { status: given === undefined ? 404 : 200 });
+    response.writeHead(reply.status, { ...CORS, ...Object.fromEntries(reply.headers) });
+    // A client may hang up in the middle.
+    await pipeline(reply.body ? Readable.fromWeb(reply.body) : [], response).catch(() => {});
   });
   const sockets = new WebSocketServer({ server, verifyClient: ({ req }) => path.test(req.url) });
   await once(server.listen(0, '127.0.0.1'), 'listening');

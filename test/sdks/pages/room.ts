@@ -60,6 +60,18 @@ export const options = {
   onError: ({ message }) => seen.errors.push(message),
 };
 
+/** A line's result as plain data, with the captions that were shown while it played. */
+export async function resultOf(line) {
+  const words = new Set();
+  let timer;
+  line.on('start', () => {
+    timer = setInterval(() => words.add(lips.sample().word?.text), 10);
+  });
+  const { reason, playedMs, error } = await line.done;
+  clearInterval(timer);
+  return { reason, playedMs, error: error?.message, cause: error?.cause?.message, words: [...words].filter(Boolean) };
+}
+
 const opening = () => 1 - lips.sample().visemes[0];
 export const mouthOpens = () => until(() => opening() > 0.6 && soundingPaths() > 0, 60_000);
 

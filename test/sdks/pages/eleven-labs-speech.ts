@@ -1,0 +1,2 @@
+export { ElevenLabsClient } from '@elevenlabs/elevenlabs-js';
+export * from './room.js';
