@@ -79,6 +79,19 @@ describe('over HTTP', () => {
     await run(() => line.cancel());
     await vi.waitFor(() => expect(held.body.isDropped).toBe(true), 10_000);
   });
+
+  // This method gives an async generator, which cannot be stopped in the middle of a read.
+  test('streamWithTimestamps: moves the mouth, and a cancel stops the download at its next message', async () => {
+    const held = await start();
+    await run(() => void say('streamWithTimestamps', 'Go on.'));
+    await expectSpeech(run);
+    await run(() => {
+      line.cancel();
+      return line.done;
+    });
+    held.body.send(bodyOf('/stream/with-timestamps')[0]);
+    await vi.waitFor(() => expect(held.body.isDropped).toBe(true), 10_000);
+  });
 });
 
 // The client has types for these sockets, and no code to open them.

@@ -38,15 +38,17 @@ export function speechPieces(sampleRate) {
 export const finished = (ms) => ({ reason: 'finished', playedMs: expect.closeTo(ms, -1) });
 export const failed = (message) => ({ reason: 'failed', error: expect.stringMatching(message) });
 
-/** A body that sends `pieces` and never ends. `isDropped` says whether the client has hung up. */
+/** A body that sends `pieces`, then whatever `send` is given, and never ends. `isDropped`: the client has hung up. */
 export function endlessBody(pieces) {
+  let send;
   const body = new ReadableStream({
     start(stream) {
-      for (const piece of pieces) stream.enqueue(Buffer.from(piece));
+      send = (piece) => stream.enqueue(Buffer.from(piece));
+      pieces.forEach(send);
     },
     cancel: () => void Object.assign(body, { isDropped: true }),
   });
-  return body;
+  return Object.assign(body, { send });
 }
 
 function selfSigned() {

@@ -12,7 +12,7 @@ import bot
 add_remote_candidate = aioice.ice.Connection.add_remote_candidate
 
 
-async def add_if_loopback(connection, candidate):
+async def add_if_loopback(connection: aioice.ice.Connection, candidate: aioice.Candidate | None) -> None:
     if candidate is None or candidate.host == "127.0.0.1":
         await add_remote_candidate(connection, candidate)
 
@@ -23,7 +23,7 @@ bot.app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["*"],
 
 
 @bot.app.post("/drop")
-async def drop():
+async def drop() -> None:
     await bot.calls.close()
     for connection in list(server.server_state.connections):
         if "websocket" in type(connection).__module__:

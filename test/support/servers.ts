@@ -23,11 +23,21 @@ export function startServer(program, args, { cwd = fromRoot(''), variables = {} 
   });
 }
 
-/** A Python that has the Pipecat example's requirements. */
-export async function pipecatPython() {
+/** A Python that has the Pipecat example's requirements, and any `more`. */
+export async function pipecatPython(...more) {
   const folder = fromRoot('.cache/pipecat');
   const python = `${folder}/bin/python`;
   if (!existsSync(python)) await run(fromRoot(''), 'python3', '-m', 'venv', folder);
-  await run(fromRoot(''), python, '-m', 'pip', 'install', '--quiet', '-r', 'examples/pipecat/requirements.txt');
+  await run(
+    fromRoot(''),
+    python,
+    '-m',
+    'pip',
+    'install',
+    '--quiet',
+    '-r',
+    'examples/pipecat/requirements.txt',
+    ...more,
+  );
   return python;
 }
