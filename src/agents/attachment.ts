@@ -69,6 +69,7 @@ export class Attachment implements AgentLink {
   readonly #undo: (() => void)[] = [];
   #source: Source | undefined;
   #stopPlaying: (() => void) | undefined;
+  #endCut: (() => void) | undefined;
   #lastError: LipSyncError | undefined;
   #disposed = false;
 
@@ -149,20 +150,33 @@ export class Attachment implements AgentLink {
     return line;
   }
 
-  /** The service has cut the agent off. Neither the ear nor the mouth waits for what is still on its way. */
-  cutOff(): void {
+  /**
+   * The service has cut the agent off. Neither the ear nor the mouth waits for what is still on its way.
+   * `willResume` is for an adapter that hears when the agent speaks again, so the track may stay off while the user talks.
+   */
+  cutOff({ willResume = false } = {}): void {
     const source = this.#source;
     if (!source) return;
     this.#lips.interrupt();
     if (!('enabled' in source && source.enabled)) return;
+    this.resume();
     source.enabled = false;
     let tails = 0;
     const timer = setInterval(() => {
       // While the user talks, there is no next reply to miss.
-      if (++tails < MAX_TAILS && this.state === 'listening') return;
+      const mayWait = this.state === 'listening' && (willResume || ++tails < MAX_TAILS);
+      if (!mayWait) this.resume();
+    }, TAIL_MS);
+    this.#endCut = () => {
       clearInterval(timer);
       source.enabled = true;
-    }, TAIL_MS);
+    };
+  }
+
+  /** Gives back a track that was cut off. */
+  resume(): void {
+    this.#endCut?.();
+    this.#endCut = undefined;
   }
 
   /** Stops every line that was opened through `speak`. */
@@ -175,6 +189,7 @@ export class Attachment implements AgentLink {
     this.#disposed = true;
     for (const undo of this.#undo.reverse()) undo();
     this.hush();
+    this.resume();
     this.listenTo(undefined);
     this.turns.rest();
   };

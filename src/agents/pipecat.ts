@@ -56,9 +56,11 @@ function followTrack(link: Attachment, client: Client, play: boolean | undefined
     link.listenTo(track, play && track ? () => playTrack(link, track) : undefined);
   }
   for (const event of ['trackStarted', 'trackStopped', 'transportStateChanged']) link.on(client, event, follow);
-  link.on(client, 'botStoppedSpeaking', () => link.state === 'listening' && link.cutOff());
+  // A server that is short of CPU sends in bursts, which leave seconds of speech in the browser's buffer.
+  link.on(client, 'botStoppedSpeaking', () => link.state === 'listening' && link.cutOff({ willResume: true }));
   let warned = false;
   link.on(client, 'botStartedSpeaking', () => {
+    link.resume();
     if (warned || find()) return;
     warned = true;
     link.report(wrongVersion(SDK, 'has a transport that shows neither a track nor the audio of the bot'));

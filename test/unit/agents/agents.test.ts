@@ -65,6 +65,26 @@ it('interrupt() shuts a listening mouth within 70 ms, with no jump, and lets it 
   expect(Math.max(...all.slice(1).map((value, i) => Math.abs(value - all[i])))).toBeLessThan(0.12);
 });
 
+it.each([
+  ['the user stops', (client) => client.emit('userStoppedSpeaking'), 0.35],
+  ['the bot speaks again', (client) => client.emit('botStartedSpeaking'), 0],
+  ['the link ends', (_, link) => link.dispose(), 0],
+])('keeps seconds of late speech from a Pipecat bot unheard and unseen, until %s', async (_, act, seconds) => {
+  const { world, lips } = await startVoice();
+  const audio = world.createTrack(convert(samplesOf('speech').subarray(0, 48_000), 16000, 48000));
+  const client = emitter({ state: 'ready', transport: {}, tracks: () => ({ bot: { audio } }), initDevices: method });
+  const link = pipecatAgent(lips, client);
+  const widest = async (span) => Math.max(...(await world.run(span, lips)).map(({ visemes }) => 1 - visemes[0]));
+  expect(await widest(1)).toBeGreaterThan(0.9);
+  client.emit('userStartedSpeaking');
+  client.emit('botStoppedSpeaking');
+  await world.run(0.15, lips);
+  expect([await widest(3), audio.enabled]).toEqual([0, false]);
+  act(client, link);
+  await world.run(seconds, lips);
+  expect(audio.enabled).toBe(true);
+});
+
 describe('turn-taking', () => {
   function play(script) {
     vi.useFakeTimers();
