@@ -10,7 +10,7 @@ import { openAvatarFile } from './avatar-file.js';
 import { accessError } from './files.js';
 import { addRigOptions, type CommandDefinition, type RigFlags, readRig, readTuning } from './flags.js';
 import { headOf } from './input-files.js';
-import { printable } from './terminal.js';
+import { inCommandWords, printable } from './terminal.js';
 
 type Result =
   | ({ file: string; canSpeak: true; kind: string } & RigReport)
@@ -52,7 +52,7 @@ async function examine(file: string, choice: RigChoice): Promise<Result> {
 }
 
 function describe(result: Result): string[] {
-  if (!result.canSpeak) return [`${result.file}: cannot speak`, `  ${result.error.message}`];
+  if (!result.canSpeak) return [`${result.file}: cannot speak`, `  ${inCommandWords(result.error.message)}`];
   const listed = (names: readonly string[]) => names.join(', ') || 'nothing';
   const width = Math.max(...Object.keys(result.bound).map(({ length }) => length));
   const visemes = VISEMES.map((viseme) => {

@@ -32,4 +32,7 @@ export class Terminal {
 export const printable = (line: string): string => line.replace(/\p{Cc}/gu, '?');
 
 /** A message of the library's, naming the flag that does what it suggests. */
-export const inCommandWords = (message: string): string => message.replace(CHOOSE_SPEAKER, 'Choose one with --speaker');
+export const inCommandWords = (message: string): string =>
+  message
+    .replace(CHOOSE_SPEAKER, 'Choose one with --speaker')
+    .replace('pass a mapping that', 'give --rig a mapping file that');

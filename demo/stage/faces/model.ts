@@ -1,4 +1,6 @@
 import { type VRM, VRMLoaderPlugin, VRMUtils } from '@pixiv/three-vrm';
+import { LipSyncError } from 'lipstream';
+import type { RigChoice } from 'lipstream/rigs';
 import { bindThree } from 'lipstream/three';
 import { bindVrm } from 'lipstream/vrm';
 import { LoadingManager, type Object3D, type WebGLRenderer } from 'three';
@@ -41,7 +43,7 @@ async function parse(file: File, renderer: WebGLRenderer): Promise<GLTF> {
   }
 }
 
-function vrmPuppet(vrm: VRM): Puppet {
+function vrmPuppet(vrm: VRM, choice: RigChoice): Puppet {
   VRMUtils.rotateVRM0(vrm);
   for (const side of ['left', 'right'] as const) {
     const { humanoid } = vrm;
@@ -53,23 +55,31 @@ function vrmPuppet(vrm: VRM): Puppet {
   const expressions = vrm.expressionManager?.expressions.filter(({ binds }) => binds.length > 0) ?? [];
   return {
     root: vrm.scene,
-    binding: bindVrm(vrm),
+    binding: bindVrm(vrm, choice),
     // Hair and clothes fly apart on a long step, as after a hidden scene.
     settle: (deltaSeconds) => vrm.update(Math.min(deltaSeconds, 0.05)),
     expressed: () => expressions.map(({ weight }) => weight),
   };
 }
 
-function plainPuppet(root: Object3D): Puppet {
+function plainPuppet(root: Object3D, choice: RigChoice): Puppet {
   for (const bone of root.getObjectsByProperty('isBone', true)) {
     const elbow = bone.children.find(({ name }) => /(fore|lower)_?arm/i.test(name));
     if (UPPER_ARM.test(bone.name)) lowerArm(bone, elbow);
   }
-  return { root, binding: bindThree(root) };
+  return { root, binding: bindThree(root, choice) };
 }
 
-export const createModelView = (context: WebGL2RenderingContext, file: File): Promise<View> =>
+export const createModelView = (context: WebGL2RenderingContext, file: File, choice: RigChoice = {}): Promise<View> =>
   createScene(context, async (renderer) => {
     const { scene, userData } = await parse(file, renderer);
-    return userData.vrm ? vrmPuppet(userData.vrm) : plainPuppet(scene);
+    try {
+      return userData.vrm ? vrmPuppet(userData.vrm, choice) : plainPuppet(scene, choice);
+    } catch (error) {
+      if (!(error instanceof LipSyncError)) throw error;
+      // The pages have no place for a mapping.
+      throw new Error(
+        error.message.replace('pass a mapping that names them', 'give them such names and export it again'),
+      );
+    }
   });

@@ -1,3 +1,4 @@
+import type { RigChoice } from 'lipstream/rigs';
 import type { FaceName } from '../setup/settings.js';
 import { createCartoon } from './cartoon.js';
 import type { Layout } from './picture-layout.js';
@@ -19,12 +20,20 @@ async function withWebGl(create: (context: WebGL2RenderingContext) => Promise<Vi
   }
 }
 
-/** All but the cartoon are downloaded when first asked for. Pictures with no `layout` are placed by their names. */
-export async function openFace(face: FaceName, avatar: readonly File[], layout?: Layout): Promise<View> {
+/**
+ * All but the cartoon are downloaded when first asked for. Pictures with no `layout` are placed by their names, and only
+ * 3D faces take a `choice`.
+ */
+export async function openFace(
+  face: FaceName,
+  avatar: readonly File[],
+  layout?: Layout,
+  choice?: RigChoice,
+): Promise<View> {
   if (face === 'cartoon') return createCartoon();
-  if (face === 'head') return withWebGl(async (context) => (await import('./head.js')).createHeadView(context));
+  if (face === 'head') return withWebGl(async (context) => (await import('./head.js')).createHeadView(context, choice));
   if (avatar.length === 0) throw new Error('Your own avatar is missing. Drop it on the Stage again.');
   const model = avatar.find(isModel);
-  if (model) return withWebGl(async (context) => (await import('./model.js')).createModelView(context, model));
+  if (model) return withWebGl(async (context) => (await import('./model.js')).createModelView(context, model, choice));
   return (await import('./pictures.js')).createPictures(avatar, layout);
 }

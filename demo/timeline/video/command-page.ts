@@ -1,4 +1,5 @@
 // The page that `lipstream render` opens in Chromium. src/cli/render/page-server.ts answers its requests.
+import type { RigChoice } from 'lipstream/rigs';
 import { readTrack } from 'lipstream/tracks';
 import { messageOf } from '../../shared/notice.js';
 import { encodeVideo, type Video } from './encode.js';
@@ -10,6 +11,7 @@ interface Order {
   readonly container: Video['container'] | 'png';
   readonly face: Cast['face'];
   readonly fileNames: readonly string[];
+  readonly choice: RigChoice;
   readonly look: Look;
 }
 
@@ -34,12 +36,12 @@ async function nextSound() {
 }
 
 async function render(): Promise<void> {
-  const { container, face, fileNames, look }: Order = await (await ask('order')).json();
+  const { container, face, fileNames, choice, look }: Order = await (await ask('order')).json();
   const track = readTrack(await (await ask('track')).arrayBuffer());
   const files: File[] = [];
   for (const [at, name] of fileNames.entries())
     files.push(new File([await (await ask(`file?at=${at}`)).arrayBuffer()], name));
-  const cast = { face, files };
+  const cast = { face, files, choice };
   let quietUntil = 0;
   const onProgress = async (share: number) => {
     if (performance.now() < quietUntil) return;

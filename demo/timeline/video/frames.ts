@@ -1,4 +1,5 @@
 import type { FacePose } from 'lipstream/face';
+import type { RigChoice } from 'lipstream/rigs';
 import { type PerformOptions, posesOf, type Track } from 'lipstream/tracks';
 import { openFace } from '../../stage/faces/open-face.js';
 import type { View } from '../../stage/faces/view.js';
@@ -8,6 +9,7 @@ export interface Cast {
   readonly face: FaceName;
   /** The user's model or pictures, for the face `own`. */
   readonly files: readonly File[];
+  readonly choice?: RigChoice;
 }
 
 export interface Look {
@@ -21,8 +23,8 @@ export interface Look {
 }
 
 /** Opens a face as the Stage frames it by default. */
-export async function openView({ face, files }: Cast, width: number, height: number, zoom = 1): Promise<View> {
-  const view = await openFace(face, files);
+export async function openView({ face, files, choice }: Cast, width: number, height: number, zoom = 1): Promise<View> {
+  const view = await openFace(face, files, undefined, choice);
   const settings = { ...defaultSettings(), face };
   settings.tuning[face].zoom = zoom;
   view.configure(settings, width, height);

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LipSyncError } from '../../core/errors.js';
+import { LipSyncError, optionError } from '../../core/errors.js';
+import type { RigChoice } from '../../rigs/binding.js';
 import { openAvatarFile } from '../avatar-file.js';
 import { accessError, checkSize, naming, statOf } from '../files.js';
 
@@ -16,8 +17,11 @@ export interface Cast {
   readonly notes: readonly string[];
 }
 
-export async function readCast(avatar = 'cartoon'): Promise<Cast> {
+export async function readCast(choice: RigChoice, avatar = 'cartoon'): Promise<Cast> {
   const found = await statOf(avatar);
+  if ((choice.rig ?? choice.tuning) && (found?.isDirectory() ?? avatar === 'cartoon')) {
+    throw optionError('--rig and --tuning are for 3D faces. Leave them out, or give --avatar a .vrm, a .glb or head.');
+  }
   if (!found && OWN_FACES.includes(avatar)) return { face: avatar, paths: [], notes: [] };
   if (found?.isDirectory()) {
     const names = await readdir(avatar).catch((cause) => Promise.reject(accessError('read', avatar, cause)));
@@ -37,6 +41,6 @@ export async function readCast(avatar = 'cartoon'): Promise<Cast> {
     );
   }
   const file = await openAvatarFile({ path: avatar });
-  const { notes } = await naming(avatar, () => file.avatar.inspect());
+  const { notes } = await naming(avatar, () => file.avatar.inspect(choice));
   return { face: 'own', paths: [avatar], notes: notes.map((note) => `${avatar}: ${note}`) };
 }

@@ -6,7 +6,7 @@ import { checkEncoding } from '../../io/text.js';
 import { frameCountOf } from '../../tracks/poses.js';
 import { writeTrack } from '../../tracks/write.js';
 import { readInput, STANDARD_STREAM, statOf } from '../files.js';
-import { type CommandDefinition, numberOption } from '../flags.js';
+import { addRigOptions, type CommandDefinition, numberOption, type RigFlags, readRig, readTuning } from '../flags.js';
 import { isInPlace } from '../outputs.js';
 import { addPerformOptions, type PerformFlags, readPerform } from '../perform-options.js';
 import { Receipts } from '../receipts.js';
@@ -19,7 +19,7 @@ import { type Routes, runPage } from './page-server.js';
 
 const MAX_SIDE = 4096;
 
-interface Flags extends LineFlags, PerformFlags {
+interface Flags extends LineFlags, PerformFlags, RigFlags {
   avatar?: string;
   out?: string;
   size?: string;
@@ -66,7 +66,8 @@ async function render(lines: string[], flags: Flags, receipts: Receipts): Promis
   const container = await containerOf(out);
   const look = readLook(flags, container);
   const chromium = findChromium();
-  const cast = await readCast(flags.avatar);
+  const choice = { rig: await readRig(flags), tuning: await readTuning(flags) };
+  const cast = await readCast(choice, flags.avatar);
   const { track, recording, sources, warnings } = await readLine(name, flags);
   if (
     await isInPlace(
@@ -89,7 +90,7 @@ async function render(lines: string[], flags: Flags, receipts: Receipts): Promis
   const sound = soundPieces(recording);
   const routes: Routes = {
     order: () =>
-      JSON.stringify({ container, look, face: cast.face, fileNames: cast.paths.map((path) => basename(path)) }),
+      JSON.stringify({ container, look, choice, face: cast.face, fileNames: cast.paths.map((path) => basename(path)) }),
     track: () => writeTrack(track, 'json'),
     file: (at) => readInput(cast.paths[at], MAX_FACE_BYTES, 'Make it smaller.'),
     sound: async () => (await sound.next()).value,
@@ -138,6 +139,8 @@ export const define: CommandDefinition = (command) => {
     .addOption(numberOption('--zoom <n>', 'For a 3D face, 0.2 to 2. Default 1, head and shoulders'))
     .option('--overwrite', 'Replace files that lipstream did not write, or that were changed since')
     .option('-q, --quiet', 'Print only warnings and errors')
+    .optionsGroup('A 3D face:');
+  addRigOptions(command)
     .optionsGroup('What is said:')
     .option('-t, --text <text>', 'The transcript, or a file that holds it')
     .option('--language <tag>', 'The language of the transcript. Default en')
