@@ -102,10 +102,50 @@ test("a VRM is drawn to PNGs, which replace only our own, and leave none of a lo
   ]);
 });
 
+test.each([1, 2])('an MP4 of %i channels is H.264 and AAC, which ordinary players take', async (channels) => {
+  const { root, run } = project({ 'bomb.wav': bomb });
+  ffmpeg(root, `-i bomb.wav -ac ${channels} -ar 44100 a.wav`);
+  expect((await run(`render a.wav -o a.mp4 ${SMALL}`)).status).toBe(0);
+  const probe = execFileSync('ffprobe', '-v error -show_streams -of json a.mp4'.split(' '), { cwd: root });
+  expect(JSON.parse(probe).streams).toMatchObject([
+    { codec_name: 'h264', pix_fmt: expect.stringMatching(/^yuvj?420p$/) },
+    { codec_name: 'aac', profile: 'LC', channels },
+  ]);
+});
+
+test('--rig and --tuning change how a model moves', async () => {
+  const mapping = {
+    format: 'lipstream.mapping',
+    version: 1,
+    name: 'mine',
+    channels: [{ name: 'aa' }],
+    visemes: { U: { aa: 1 } },
+  };
+  const { root, run } = project({
+    'ah.pho': '_ 200\na 300\n',
+    'me.vrm': vowelVrm(1),
+    'mapping.json': JSON.stringify(mapping),
+    'tuning.json': JSON.stringify({ format: 'lipstream.tuning', version: 1, gain: 0 }),
+  });
+  const openingWith = async (flags) => {
+    const { status, stderr } = await run(
+      `render ah.pho --avatar me.vrm -o frames --fps 10 --mask head ${SMALL}${flags}`,
+    );
+    expect(status, stderr).toBe(0);
+    const drawn = framesOf(root, 'frames/%06d.png').map(
+      (pixel) => Array.from({ length: SIDE }, (_, y) => pixel(32, y)[3]).filter(Boolean).length,
+    );
+    return drawn[3] - drawn[0];
+  };
+  expect(await openingWith('')).toBeGreaterThan(2);
+  expect([await openingWith(' --tuning tuning.json'), await openingWith(' --rig mapping.json')]).toEqual([0, 0]);
+});
+
 test.each([
   ['', { PATH: '', CHROMIUM: '/nowhere' }, /needs Chromium.*Install/],
   ['', { CHROMIUM: process.execPath }, /stopped.*CHROMIUM/],
-  [' --avatar none.glb', {}, /no usable mouth/],
+  [' --avatar none.glb', {}, /no usable mouth.*--rig/],
+  [' --rig arkit', {}, /for 3D faces/],
   [' -o a.mp4 --background transparent', {}, /cannot be transparent/],
   [' --background bleu', {}, /no colour/],
   [' -o mine.webm', {}, /is kept/],

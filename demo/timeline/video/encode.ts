@@ -30,7 +30,7 @@ export interface Video {
 
 const CODECS = {
   webm: { video: ['vp9', 'vp8'], audio: ['opus'] },
-  mp4: { video: ['avc', 'vp9'], audio: ['aac', 'opus'] },
+  mp4: { video: ['avc', 'vp9'], audio: ['aac'] },
 } as const;
 const CHUNK_BYTES = 1 << 20;
 
@@ -58,6 +58,8 @@ export async function encodeVideo({
 }: Video): Promise<void> {
   const { width, height, fps } = look;
   const quality = QUALITY_HIGH;
+  // Browsers on Linux have no AAC encoder. This one serves everywhere, so that the sound's timing is the same everywhere.
+  if (container === 'mp4') (await import('@mediabunny/aac-encoder')).registerAacEncoder();
   const videoCodec = await getFirstEncodableVideoCodec([...CODECS[container].video], { width, height, quality });
   const audioCodec = await getFirstEncodableAudioCodec([...CODECS[container].audio], { sampleRate: 48000 });
   if (!videoCodec || !audioCodec) {
