@@ -1,5 +1,5 @@
 import { decodeAudio } from 'lipstream/bake';
-import { addEdit, readTrack, writeTrack } from 'lipstream/tracks';
+import { addEdit, readTrack, toCues, writeTrack } from 'lipstream/tracks';
 import { describe, expect, it } from 'vitest';
 import { doubtAbout, findLostEdits } from '../../../demo/timeline/checks.js';
 import { readInputs } from '../../../demo/timeline/inputs.js';
@@ -30,6 +30,25 @@ describe('dropped files', () => {
   ])('give word times from %s', async (name, text) => {
     const { timings } = await readInputs([new File([text], name)]);
     expect(timings.words).toMatchObject([{ text: 'bomb', start: 0.006 }]);
+  });
+
+  it('give timings from a .lab of labels, and a transcript from one of prose', async () => {
+    const read = (text) => readInputs([new File([text], 'line.lab')]);
+    const labels = '0 1000000 sil\n1000000 2000000 m\n2000000 4000000 a\n';
+    expect((await read(labels)).timings.phonemes[1]).toEqual({ symbol: 'm', start: 0.1, end: 0.2 });
+    expect(await read('2 bombs')).toEqual({ text: '2 bombs' });
+    await expect(read(`${labels}4000000 o\n`)).rejects.toThrow(/line.lab, line 4/);
+  });
+
+  it('give a track from a Papagayo project, after asking which of its voices', async () => {
+    const voice = (name, shape) => [name, 'ma', 1, 'ma', 3, 12, 1, 'ma 3 12 1', `3 ${shape}`];
+    const lines = ['lipsync version 1', 'ma.wav', 24, 24, 2, ...voice('Ann', 'MBP'), ...voice('Bob', 'FV')];
+    const files = [new File([lines.join('\n')], 'ma.pgo')];
+    const [asked, answers] = [[], ['Rob', 'bob']];
+    const { track } = await readInputs(files, (question) => answers[asked.push(question) - 1]);
+    expect(asked).toEqual([expect.stringMatching(/"Ann", "Bob"/), expect.stringMatching(/no speaker "Rob"/)]);
+    expect(toCues(track).map(({ shape }) => shape)).toEqual(['sil', 'FF', 'sil']);
+    await expect(readInputs(files, () => null)).rejects.toThrow(/several speakers/);
   });
 
   it('are refused together if two are of one kind', async () => {
