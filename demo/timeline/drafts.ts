@@ -1,4 +1,4 @@
-import { createStore, delMany, getMany, keys, setMany } from 'idb-keyval';
+import { createStore, delMany, getMany, keys, promisifyRequest } from 'idb-keyval';
 import type { Track } from 'lipstream/tracks';
 
 /** The work on one recording. */
@@ -15,6 +15,17 @@ export interface DraftLabel {
   readonly name: string;
   readonly savedAt: number;
   readonly edits: number;
+  /** Differs after each save. */
+  readonly revision?: string;
+}
+
+/** Where one tab keeps the work that it has open. */
+export interface Slot {
+  id: string;
+  /** The revision that it opened. */
+  readonly opened?: string | undefined;
+  /** How the revisions that it writes begin. */
+  readonly writer: string;
 }
 
 const MAX_DRAFTS = 20;
@@ -26,6 +37,10 @@ const database = createStore('lipstream.timeline', 'drafts');
 /** Where storage is forbidden, opening it throws at once. */
 const store: typeof database = async (mode, act) => database(mode, act);
 
+const unique = () => `${Date.now()}-${Math.random()}`;
+
+export const newSlot = (): Slot => ({ id: unique(), writer: unique() });
+
 /** The newest first. */
 export async function listDrafts(): Promise<DraftLabel[]> {
   const labels = (await keys<string>(store)).filter((key) => key.startsWith('label/'));
@@ -34,10 +49,13 @@ export async function listDrafts(): Promise<DraftLabel[]> {
     .sort((a, b) => b.savedAt - a.savedAt);
 }
 
-export async function loadDraft(id: string): Promise<{ draft: Draft; file: File }> {
-  const [draft, file] = await getMany([`draft/${id}`, `file/${id}`], store);
+export async function loadDraft(id: string): Promise<{ draft: Draft; file: File; slot: Slot }> {
+  const [label, draft, file] = await getMany(
+    PARTS.map((part) => `${part}/${id}`),
+    store,
+  );
   if (!draft || !file) throw new Error('That work is no longer in this browser. Drop its recording again.');
-  return { draft, file };
+  return { draft, file, slot: { id, opened: label?.revision, writer: unique() } };
 }
 
 export const forgetDrafts = (ids: readonly string[]): Promise<void> =>
@@ -46,13 +64,31 @@ export const forgetDrafts = (ids: readonly string[]): Promise<void> =>
     store,
   );
 
-/** Saves the work that this tab has open. The recording is written only `withFile`. */
-export async function saveDraft(id: string, file: File, draft: Draft, withFile: boolean): Promise<void> {
-  const label: DraftLabel = { id, name: file.name, savedAt: Date.now(), edits: draft.track.edits.length };
-  const parts = { [`label/${id}`]: label, [`draft/${id}`]: draft, ...(withFile && { [`file/${id}`]: file }) };
-  await setMany(Object.entries(parts), store);
-  sessionStorage.setItem(OPEN_DRAFT, id);
+/**
+ * Saves this tab's work. If another tab has changed the draft meanwhile, the slot moves to a copy, and both are kept. If
+ * it has deleted the draft, that is made again. One transaction looks and writes, so no tab can come between.
+ */
+export function saveDraft(slot: Slot, file: File, draft: Draft): Promise<'updated' | 'added' | 'copied'> {
+  return store('readwrite', async (drafts) => {
+    const asked = slot.id;
+    const kept = await promisifyRequest<DraftLabel | undefined>(drafts.get(`label/${asked}`));
+    const isOurs = kept && (kept.revision === slot.opened || kept.revision?.startsWith(`${slot.writer}/`));
+    // A save that was queued before this one may have made the copy already.
+    const isTaken = kept && !isOurs && slot.id === asked;
+    if (isTaken) slot.id = unique();
+    const { id, writer } = slot;
+    const revision = `${writer}/${unique()}`;
+    const label: DraftLabel = { id, name: file.name, savedAt: Date.now(), edits: draft.track.edits.length, revision };
+    drafts.put(label, `label/${id}`);
+    drafts.put(draft, `draft/${id}`);
+    if (!isOurs) drafts.put(file, `file/${id}`);
+    await promisifyRequest(drafts.transaction);
+    return isOurs ? 'updated' : isTaken ? 'copied' : 'added';
+  });
 }
+
+/** Has a reload of this tab open that draft. */
+export const noteOpenDraft = (id: string): void => sessionStorage.setItem(OPEN_DRAFT, id);
 
 /** Past the limit the oldest drafts go, and those without edits before any other. */
 export async function makeRoomFor(id: string): Promise<void> {

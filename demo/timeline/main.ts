@@ -73,15 +73,14 @@ function show(next: Recording, track: Track): void {
 
 async function reopen(id: string, signal: AbortSignal): Promise<void> {
   if (!drafts.isKept && !mayLeaveEdits('recording')) return;
-  const { draft, file } = await loadDraft(id);
+  const { draft, file, slot } = await loadDraft(id);
   const audio = await readAudio(file);
   signal.throwIfAborted();
-  drafts.turnTo(id);
   show({ file, audio }, draft.track);
   transcript.value = draft.transcript;
   english.checked = draft.isEnglish;
   downloadedEdits = draft.downloadedEdits;
-  keepDraft();
+  await drafts.turnTo(slot);
 }
 
 /** Whether the shapes came from a cue file or from curves, where fixes cannot be told from the rest. */
@@ -112,7 +111,7 @@ async function open(inputs: Inputs, signal: AbortSignal): Promise<void> {
   waiting = {};
   transcript.value = text ?? (track.words.map((word) => word.text).join(' ') || (file ? '' : transcript.value));
   if (file || given) {
-    drafts.turnTo();
+    drafts.turnToNew();
     downloadedEdits = JSON.stringify(track.edits);
   }
   if (file) show(next, track);

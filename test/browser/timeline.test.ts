@@ -190,6 +190,40 @@ describe('the timeline', () => {
     expect(await cue()).toMatch(/^U, .*set by hand/);
   });
 
+  it('keeps the work of two tabs that edit one draft, and of a tab whose draft the other deletes', async () => {
+    const reloadAt = async (tab) => {
+      page = tab;
+      await page.reload();
+      await soon(() => page.textContent('#status')).toMatch(/2 words/);
+      await page.mouse.click(...(await cueRowAt(VOWEL)));
+    };
+    const first = page;
+    await open(bomb, transcript);
+    const second = await page.context().newPage();
+    for (const tab of [first, second]) tab.on('dialog', (dialog) => dialog.accept());
+    await second.goto(`${studio.url}/timeline.html`);
+    await second.getByRole('button', { name: 'bomb.wav', exact: true }).click();
+    await soon(() => second.textContent('#status')).toMatch(/2 words/);
+
+    await editVowel();
+    page = second;
+    await page.mouse.click(...(await cueRowAt(VOWEL)));
+    await button('E bed').click();
+    await soon(lastAlert).toMatch(/Both versions are kept/);
+    await reloadAt(second);
+    expect(await cue()).toMatch(/^E, .*set by hand/);
+    await reloadAt(first);
+    expect(await cue()).toMatch(/^U, .*set by hand/);
+
+    await second.getByRole('button', { name: 'Delete bomb.wav' }).click();
+    await second.locator('#earlier').waitFor({ state: 'hidden' });
+    await button('FF f v').click();
+    await reloadAt(second);
+    await second.locator('#earlier').waitFor();
+    await reloadAt(first);
+    expect(await cue()).toMatch(/^FF, .*set by hand/);
+  });
+
   it('adds words to a cue file and leaves its cues alone', async () => {
     const cues = { name: 'bomb.tsv', bytes: '0.00\tX\n0.30\tG\n0.50\tF\n0.80\tX\n' };
     await open(bomb, cues, transcript);
