@@ -81,6 +81,7 @@ describe('faces on the Stage', () => {
       bufferViews: [{ buffer: 0, byteLength: 36 }],
       buffers: [{ uri: `${studio.url}/elsewhere.bin`, byteLength: 36 }],
     });
+    const model3 = '{"FileReferences":{"Moc":"me.moc3"},"Groups":[{"Name":"LipSync","Ids":["Beak"]}]}';
     await dropFiles(page, [picture('closed.png', 1, 1, 1), picture('open.png', 2, 2, 2)]);
     await chosenFace(page).toBe('2 pictures');
     for (const [files, message] of [
@@ -88,6 +89,9 @@ describe('faces on the Stage', () => {
       [[{ name: 'empty.vrm', bytes: '' }], '“empty.vrm” is empty'],
       [[{ name: 'cut.vrm', bytes: vowelVrm(1).subarray(0, 900) }], '“cut.vrm” is not a VRM or GLB model'],
       [[{ name: 'statue.glb', bytes: mouthless() }], 'EyeOpen'],
+      [[{ name: 'statue.glb', bytes: mouthless() }], 'give them such names'],
+      [[{ name: 'me.model3.json', bytes: model3 }], 'a Live2D model, whose lips move by Beak'],
+      [[{ name: 'me.moc3', bytes: 'MOC3' }], 'That is a Live2D model. Open it in VTube Studio'],
       [[{ name: 'needy.glb', bytes: needy }], 'needs another file'],
       [[{ name: 'open.png', bytes: 'text' }], '“open.png” is not a picture'],
       [[{ name: 'package.json', bytes: '{}' }], 'not made by the lipstream Stage'],

@@ -30,11 +30,7 @@ export function mountFiles({ store, performer }: Stage, faces: FacePanel, play: 
   async function take(files: File[], isDropped = false): Promise<void> {
     const [setup, model, sound, live2d] = [isSetup, isModel, isSound, isLive2d].map((test) => files.find(test));
     const pictures = files.filter(isPicture);
-    if (live2d) {
-      throw new Error(
-        `“${live2d.name}” is a Live2D model. Open it in VTube Studio, and connect to that from the Stage.`,
-      );
-    }
+    if (live2d) throw new Error(await (await import('./live2d-advice.js')).adviceOnLive2d(files));
     const { adoptAvatar, importSetup } = await loadAvatarFiles();
     if (model) await adoptAvatar(store, faces, [model]);
     else if (isDropped && pictures.length === 1 && performer.view?.kind === 'pictures') {
