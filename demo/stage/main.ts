@@ -29,49 +29,53 @@ for (const part of document.querySelectorAll<HTMLElement>('[data-only]')) {
   part.hidden = part.dataset.only !== (IN_STUDIO ? 'studio' : 'site');
 }
 
-const studio = IN_STUDIO ? new Studio('stage') : undefined;
-const keeper = studio ? await openStudioKeeper(studio) : new BrowserKeeper();
-if (keeper.warning) notify(keeper.warning, 'warning');
-const store = new Store(keeper);
-// The command knows no speech server until it has been told the one that the page shows.
-if (studio) keeper.save({ voice: store.settings.voice });
+async function start(studio: Studio | undefined): Promise<void> {
+  const keeper = studio ? await openStudioKeeper(studio) : new BrowserKeeper();
+  if (keeper.warning) notify(keeper.warning, 'warning');
+  const store = new Store(keeper);
+  // The command knows no speech server until it has been told the one that the page shows.
+  if (studio) keeper.save({ voice: store.settings.voice });
 
-const performer = new Performer(byId('portrait'), store.settings);
-const report = createStatusLine();
-const engine = createLipSync({ model });
-const stage: Stage = { store, performer, engine, report };
+  const performer = new Performer(byId('portrait'), store.settings);
+  const report = createStatusLine();
+  const engine = createLipSync({ model });
+  const stage: Stage = { store, performer, engine, report };
 
-engine.then(
-  (lips) => {
-    performer.follow(lips);
-    lips.on('status', (status) => report({ engine: status }));
-    report({ engine: lips.status });
-  },
-  (error) => report({ failure: messageOf(error) }),
-);
-store.watch((settings) => {
-  performer.configure(settings);
-  report({ intensity: settings.intensity });
-});
+  engine.then(
+    (lips) => {
+      performer.follow(lips);
+      lips.on('status', (status) => report({ engine: status }));
+      report({ engine: lips.status });
+    },
+    (error) => report({ failure: messageOf(error) }),
+  );
+  store.watch((settings) => {
+    performer.configure(settings);
+    report({ intensity: settings.intensity });
+  });
 
-const captions = new Captions(byId('captions'));
-mountEmotions(stage);
-const upgrading =
-  keeper instanceof BrowserKeeper &&
-  keeper.takeOldAvatar(async (files) => (await loadAvatarFiles()).keepOldAvatar(store, files));
-const faces = new FacePanel(stage, Promise.resolve(upgrading).catch(showError));
-const showLevel = mountMicrophonePanel(stage);
-mountFiles(stage, faces, mountSpeechPanel(stage, captions));
-mountFraming(stage);
-mountMouthTest(stage);
-mountObsPanel(stage);
-mountLinksPanel(stage);
-bindControls(store);
+  const captions = new Captions(byId('captions'));
+  mountEmotions(stage);
+  const upgrading =
+    keeper instanceof BrowserKeeper &&
+    keeper.takeOldAvatar(async (files) => (await loadAvatarFiles()).keepOldAvatar(store, files));
+  const faces = new FacePanel(stage, Promise.resolve(upgrading).catch(showError));
+  const showLevel = mountMicrophonePanel(stage);
+  mountFiles(stage, faces, mountSpeechPanel(stage, captions));
+  mountFraming(stage);
+  mountMouthTest(stage);
+  mountObsPanel(stage);
+  mountLinksPanel(stage);
+  bindControls(store);
 
-const plot = createPlot(byId('plot', HTMLCanvasElement), byId('plot-labels'));
-performer.onFrame = (pose, deltaSeconds) => {
-  plot(pose, deltaSeconds);
-  showLevel(pose);
-  captions.follow(pose.word);
-};
-if (studio) (await import('./panels/studio-panel.js')).mountStudioPanel(stage, studio, captions);
+  const plot = createPlot(byId('plot', HTMLCanvasElement), byId('plot-labels'));
+  performer.onFrame = (pose, deltaSeconds) => {
+    plot(pose, deltaSeconds);
+    showLevel(pose);
+    captions.follow(pose.word);
+  };
+  if (studio) (await import('./panels/studio-panel.js')).mountStudioPanel(stage, studio, captions);
+}
+
+// An await at the top level would make the bundler cut the first load into many more files.
+start(IN_STUDIO ? new Studio('stage') : undefined).catch(showError);
