@@ -8,9 +8,11 @@ import { bundlePage, serve } from '../scripts/serve.js';
 import { loadModel } from '../src/analysis/load-model.js';
 import worklet from '../src/generated/worklet.js';
 import type { LipSync } from '../src/live/types.js';
-import { LISTEN_PROCESSOR, SPEAK_PROCESSOR } from '../src/threads/protocol.js';
+import { ANSWER_EVERY } from '../src/threads/mail/port-mail.js';
+import { LISTEN_PROCESSOR, type PlaybackCommand, SPEAK_PROCESSOR } from '../src/threads/protocol.js';
 import { readAudio } from './audio.js';
 import { QUANTUM, quantaOf, RATE } from './contenders/contender.js';
+import { commandsFor } from './contenders/lipstream.js';
 import { loadProcessor, startProcessor } from './contenders/worklet-scope.js';
 
 const SPEECH = fromRoot('test/fixtures/speech.wav');
@@ -38,11 +40,12 @@ const outputs = [[new Float32Array(QUANTUM), new Float32Array(QUANTUM)]];
 for (const name of [LISTEN_PROCESSOR, SPEAK_PROCESSOR]) {
   const Processor = await loadProcessor(name, () => runInThisContext(worklet));
   const { processor, port } = startProcessor(Processor, { processorOptions: { model: await loadModel() } });
-  const send = (data: unknown) => processor.port.onmessage?.({ data });
-  send({ type: 'link', port: { postMessage() {} } });
-  send({ type: 'open', line: 1, cushionMs: 0 });
-  for (let i = 0; i <= (ROUNDS * CALLS) / inputs.length; i++)
-    send({ type: 'audio', line: 1, channels: [audio], sampleRate: RATE });
+  const clip: PlaybackCommand = { type: 'audio', line: 1, channels: [audio], sampleRate: RATE };
+  const clips = Array(Math.ceil((ROUNDS * CALLS) / inputs.length) + 1).fill(clip);
+  let messages = 0;
+  const route = { onmessage() {}, postMessage: () => ++messages % ANSWER_EVERY || route.onmessage() };
+  for (const data of commandsFor(route, [{ type: 'open', line: 1, cushionMs: 0 }, ...clips]))
+    processor.port.onmessage?.({ data });
   const quantum = (index: number) => {
     scope.currentFrame = index * QUANTUM;
     processor.process(inputs[index % inputs.length], outputs, parameters);

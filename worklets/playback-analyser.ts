@@ -1,4 +1,4 @@
-import { HOP_RATE, writeSilence } from '../src/analysis/evidence.js';
+import { FULL_LOOK_AHEAD, HOP_RATE, writeSilence } from '../src/analysis/evidence.js';
 import { createPacket, Packet, PacketKind, type PacketSink } from '../src/analysis/packet.js';
 import { ANY_FRACTION } from '../src/core/units.js';
 import type { PlaybackQueue } from './playback-queue.js';
@@ -8,7 +8,12 @@ const BUDGET = 2;
 /** Packets go on this long after the last sound, to bring the mouth to rest. */
 const WIND_DOWN_HOPS = 60;
 
-/** Analyses the queue's queue ahead of playback, and every 10 ms sends the evidence that is about to be heard. */
+/** Hops from one batch of packets to the next. Batches fall on the audio clock, so all voices share each message. */
+const BATCH = 8;
+/** A batch is analysed in a burst, which finds the weights in the cache. It starts at least this many hops before. */
+const HEAD_START = 2;
+
+/** Analyses the queue ahead of playback. Evidence that is final is sent in batches, and the rest just in time. */
 export class PlaybackAnalyser {
   jawOnly = false;
   /** Hops by which the evidence runs ahead of playback. */
@@ -16,11 +21,20 @@ export class PlaybackAnalyser {
   readonly #queue: PlaybackQueue;
   readonly #send: PacketSink;
   readonly #packet = createPacket();
+  /** In samples. */
+  readonly #batch: number;
+  readonly #headStart: number;
   /** The audio clock's sample for the next packet. */
   #due = ANY_FRACTION;
   #hopsLeft = 0;
+  /** Whether the packet in hand can no longer change, unless playback is cut off. */
+  #final = false;
 
-  constructor(queue: PlaybackQueue, send: PacketSink) {
+  /** Voices with different `turn`s have their bursts at different times, so that a crowd overruns no quantum. */
+  constructor(queue: PlaybackQueue, turn: number, send: PacketSink) {
+    const hop = queue.sampleRate / HOP_RATE;
+    this.#batch = Math.round(BATCH * hop);
+    this.#headStart = Math.round((HEAD_START + (turn % BATCH)) * hop);
     this.#queue = queue;
     this.#send = send;
   }
@@ -36,13 +50,18 @@ export class PlaybackAnalyser {
       this.#hopsLeft = WIND_DOWN_HOPS;
       this.#analyse();
     }
-    for (; this.#due < queue.clock + length && this.#hopsLeft > 0; this.#hopsLeft--) {
+    const soon = queue.clock + length;
+    if (this.#due >= soon && Math.floor(soon / this.#batch) === Math.floor(queue.clock / this.#batch)) return;
+    const nextBatch = (Math.floor(soon / this.#batch) + 1) * this.#batch;
+    for (; this.#due < nextBatch && this.#hopsLeft > 0; this.#hopsLeft--) {
       const packet = this.#packet;
       packet[Packet.time] = this.#due / queue.sampleRate;
       packet[Packet.kind] =
         queue.interrupted && !audible ? PacketKind.halt : this.jawOnly ? PacketKind.jaw : PacketKind.speech;
       packet[Packet.line] = packet[Packet.foresight] = 0;
+      this.#final = false;
       packet[Packet.known] = audible ? this.#readWindow() : 0;
+      if (this.#due >= soon && !this.#final) return;
       if (packet[Packet.known] === 0) {
         packet[Packet.known] = 1;
         writeSilence(packet, Packet.window);
@@ -52,9 +71,16 @@ export class PlaybackAnalyser {
     }
   }
 
+  /** Call when playback is cut off: the next packets replace those that were sent ahead. */
+  takeBack(): void {
+    const hop = this.#queue.sampleRate / HOP_RATE;
+    this.#due -= hop * Math.max(0, Math.floor((this.#due - this.#queue.clock) / hop));
+  }
+
   #analyse(): void {
-    const { lines, sampleRate } = this.#queue;
-    let moment = Math.floor((lines[0].played * HOP_RATE) / sampleRate) + this.lead + 1;
+    const { lines, sampleRate, clock } = this.#queue;
+    const ahead = (Math.floor((clock + this.#headStart) / this.#batch) + 1) * this.#batch - clock;
+    let moment = Math.floor(((lines[0].played + ahead) * HOP_RATE) / sampleRate) + this.lead + 1;
     for (let i = 0, budget = BUDGET; i < lines.length && budget > 0 && moment > -HOP_RATE; i++) {
       const line = lines[i];
       if (line.analyser) line.analyser.jawOnly = this.jawOnly;
@@ -78,6 +104,7 @@ export class PlaybackAnalyser {
     const tape = line.analyser?.tape;
     if (!tape || moment >= line.moments) return 0;
     if (line.state === 'stalled') moment = Math.max(moment, Math.floor((line.played * HOP_RATE) / sampleRate));
+    this.#final = line === lines[0] && moment + FULL_LOOK_AHEAD < tape.length;
     // When chunks come just in time, the newest evidence has to do.
     moment = Math.min(moment, tape.length - 1);
     packet[Packet.line] = line.id;

@@ -1,10 +1,19 @@
 import { runInThisContext } from 'node:vm';
 import { MessageChannel } from 'node:worker_threads';
+import { LIVE_LOOK_AHEAD } from '../../src/analysis/evidence.js';
 import { loadModel } from '../../src/analysis/load-model.js';
+import { PACKET_SIZE } from '../../src/analysis/packet.js';
 import { type BlendOptions, resolveBlend } from '../../src/blend/options.js';
 import worklet from '../../src/generated/worklet.js';
 import { Renderer } from '../../src/offline/renderer.js';
-import { LISTEN_PROCESSOR, type PlaybackCommand, SPEAK_PROCESSOR } from '../../src/threads/protocol.js';
+import { ANSWER_EVERY, openPortInbox } from '../../src/threads/mail/port-mail.js';
+import {
+  type Command,
+  LISTEN_PROCESSOR,
+  type PlaybackCommand,
+  type SlotCommand,
+  SPEAK_PROCESSOR,
+} from '../../src/threads/protocol.js';
 import { resample } from '../audio.js';
 import { type Contender, FRAME, QUANTUM, quantaOf, RATE } from './contender.js';
 import { drain, loadProcessor, startProcessor } from './worklet-scope.js';
@@ -20,6 +29,16 @@ function wholeLine(audio: Float32Array): PlaybackCommand[] {
   ];
 }
 
+/** What the page tells a processor to start one voice, and then its `playback`. */
+export function commandsFor(port: object, playback: PlaybackCommand[]): Command[] {
+  const settings = { jawOnly: false, hops: LIVE_LOOK_AHEAD, updateRate: resolveBlend({}).updateRate, tracing: false };
+  const own: SlotCommand[] = [{ type: 'join', slot: 0 }, { type: 'configure', settings }, ...playback];
+  return [
+    { type: 'link', address: { size: PACKET_SIZE, port: port as MessagePort } },
+    ...own.map((command) => ({ ...command, pipeline: 1 })),
+  ];
+}
+
 /** Listening is what `bake --live` writes, and speaking is what `bake` writes. */
 export async function lipstream(mode: 'listening' | 'speaking', options: BlendOptions = {}): Promise<Contender> {
   const model = await loadModel();
@@ -30,16 +49,25 @@ export async function lipstream(mode: 'listening' | 'speaking', options: BlendOp
     async prepare(audio) {
       const { processor, port, run } = startProcessor(Processor, { processorOptions: { model } });
       const toWorker = new MessageChannel();
-      for (const data of [{ type: 'link', port: toWorker.port1 }, ...(listens ? [] : wholeLine(audio))]) {
-        processor.port.onmessage?.({ data });
-      }
+      let messages = 0;
+      // Nobody reads during the run, so each message is answered here, or the processor would stop sending.
+      const route = {
+        onmessage() {},
+        postMessage(data: Float64Array) {
+          toWorker.port1.postMessage(data);
+          if (++messages % ANSWER_EVERY === 0) route.onmessage();
+        },
+      };
+      for (const data of commandsFor(route, listens ? [] : wholeLine(audio))) processor.port.onmessage?.({ data });
       const inputs = quantaOf(audio).map((quantum) => (listens ? [[quantum]] : []));
       const outputs = listens ? [] : [[new Float32Array(QUANTUM), new Float32Array(QUANTUM)]];
       return {
         process: (index) => run(index, inputs[index], outputs),
         close() {
           let packets = 0;
-          drain(toWorker.port2, () => packets++);
+          const reader = { onmessage(_: { data: unknown }) {}, postMessage() {} };
+          openPortInbox(reader as unknown as MessagePort, PACKET_SIZE, { onRecord: () => packets++, onFlush() {} });
+          drain(toWorker.port2, reader.onmessage);
           toWorker.port2.close();
           port.close();
           if (packets < (0.9 * audio.length) / FRAME)

@@ -29,7 +29,7 @@ export const LIVE_LOOK_AHEAD = 2;
 /** A B often shows only in the vowel after it. Lips that shut this many hops late still look right. */
 export const HINDSIGHT = 3;
 
-const CAPACITY = 64;
+const CAPACITY = 128;
 
 /** The latest and best estimate of each recent moment. */
 export class EvidenceTape {

@@ -1,8 +1,9 @@
 import { PP } from '../core/visemes.js';
 import { Analyser } from './analyser.js';
 import type { Engine } from './engine.js';
-import { HINDSIGHT, LAST_DELAY, LIVE_LOOK_AHEAD } from './evidence.js';
+import { HINDSIGHT, HOP_RATE, LAST_DELAY, LIVE_LOOK_AHEAD } from './evidence.js';
 import { createPacket, Packet, PacketKind, type PacketSink } from './packet.js';
+import { gcd } from './resampler.js';
 
 /** Analyses sound as it comes, and sends a packet for each hop. */
 export class Listener {
@@ -19,6 +20,13 @@ export class Listener {
     this.analyser = new Analyser(engine, sampleRate);
     this.#rate = sampleRate;
     this.#send = send;
+  }
+
+  /** Moves the clock on, with just enough silence that hops still end on its hundredths of a second. */
+  skipTo(clock: number): void {
+    const gap = (clock - this.clock) % (this.#rate / gcd(this.#rate, HOP_RATE));
+    this.clock = clock - gap;
+    this.push([], gap);
   }
 
   /** No channels means `length` samples of silence. */

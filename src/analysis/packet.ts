@@ -17,13 +17,11 @@ export const Packet = {
   /** For tracing; 0 when it is off. */
   sentAt: 5,
   busyMs: 6,
-  /** How many further hops it stands for, as the jaw tier saves on messages. */
-  repeats: 7,
   /** The chance, now that more has been heard, that the lips were shut `HINDSIGHT` hops before the present. */
-  hindsight: 8,
+  hindsight: 7,
   /** The chance of speech `FORESIGHT` hops after the present, or 0. */
-  foresight: 9,
-  window: 10,
+  foresight: 8,
+  window: 9,
 } as const;
 
 export const PacketKind = {
@@ -36,4 +34,9 @@ export const PacketKind = {
 
 export type PacketSink = (packet: Float64Array) => void;
 
-export const createPacket = (): Float64Array => new Float64Array(Packet.window + WINDOW * MOMENT);
+export const PACKET_SIZE = Packet.window + WINDOW * MOMENT;
+
+export const createPacket = (): Float64Array => new Float64Array(PACKET_SIZE);
+
+/** Where its known moments end. */
+export const usedLength = (packet: Float64Array): number => Packet.window + (packet[Packet.known] | 0) * MOMENT;

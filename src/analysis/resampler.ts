@@ -13,7 +13,7 @@ interface Filter {
   readonly phases: number;
 }
 
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+export const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 function bessel(x: number): number {
   let sum = 1;

@@ -3,6 +3,7 @@ import { Packet, PacketKind } from '../analysis/packet.js';
 import { BITE, CONTACT } from '../core/articulators.js';
 import { FF, PP, VISEME_COUNT } from '../core/visemes.js';
 import { Blender } from './blender.js';
+import { SLACK } from './cadence.js';
 import { SEALED } from './closure.js';
 import { Frame, type FrameSink } from './frame.js';
 import type { BlendMode } from './modes.js';
@@ -10,8 +11,6 @@ import { MouthMover } from './mouth-mover.js';
 import type { BlendSettings } from './options.js';
 
 const HOP = 1 / HOP_RATE;
-/** A hop ends on a whole sample, so its time may be a little off the grid. */
-const SLACK = 0.001;
 /** A change of style in mid-speech is spread over ten hops. */
 const STYLE_STEP = 0.1;
 /** The most that speech changes a weight in a second. */
@@ -52,6 +51,8 @@ class ClosureKeeper {
 
 /** Blends every packet, and yields frames at the update rate without losing a closure between two. */
 export class FrameMaker {
+  /** Whether frames keep to the `Cadence`. Otherwise they count from the first packet. */
+  onCadence = false;
   readonly #blender: Blender;
   readonly #mover: MouthMover;
   readonly #send: FrameSink;
@@ -62,6 +63,7 @@ export class FrameMaker {
   #settings: BlendSettings;
   #interval: number;
   #due = Number.NEGATIVE_INFINITY;
+  #lastTime = Number.NEGATIVE_INFINITY;
 
   constructor(settings: BlendSettings, mode: BlendMode, send: FrameSink) {
     this.#settings = settings;
@@ -93,7 +95,12 @@ export class FrameMaker {
     frame[Frame.claim] = Math.max(0, Math.min(1, frame[Frame.claim] + (packet[Packet.line] > 0 ? 0.15 : -0.05)));
 
     // After a sleep the grid starts afresh. Each frame is made from the last packet at or before its time.
-    if (this.#due < time - SLACK) this.#due = time;
+    const rate = this.#settings.updateRate;
+    if (this.#due < time - SLACK) this.#due = this.onCadence ? Math.ceil((time - SLACK) * rate) / rate : time;
+    // A line that was cut off takes back what it sent ahead.
+    if (time < this.#lastTime + SLACK)
+      this.#due -= this.#interval * Math.floor((this.#due - time + SLACK) / this.#interval);
+    this.#lastTime = time;
     if (this.#due > time + HOP - SLACK) return;
     // What changed in a long interval would pop in a short tween, so a higher rate waits for a calm moment.
     let change = 0;
@@ -101,7 +108,11 @@ export class FrameMaker {
       change = Math.max(change, Math.abs(frame[v] - this.#sent[v]));
       this.#sent[v] = frame[v];
     }
-    this.#interval = Math.max(1 / this.#settings.updateRate, Math.min(this.#interval, change / FASTEST_WEIGHT));
+    this.#interval = Math.max(1 / rate, Math.min(this.#interval, change / FASTEST_WEIGHT));
+    if (this.onCadence) {
+      const late = Math.ceil((this.#due + this.#interval - SLACK) * rate) / rate - this.#due - this.#interval;
+      if (Math.abs(late) > 1e-6) this.#interval += late;
+    }
     frame[Frame.level] = blender.level;
     frame[Frame.speaking] = blender.speaking ? 1 : 0;
     frame[Frame.time] = this.#due;

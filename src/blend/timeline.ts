@@ -1,5 +1,6 @@
 import { ANY_FRACTION } from '../core/units.js';
 import { SIL } from '../core/visemes.js';
+import { SLACK } from './cadence.js';
 import { Frame, TWEENED } from './frame.js';
 
 /** Enough for the longest output latency and offset at 100 Hz. Older frames are overwritten. */
@@ -7,6 +8,8 @@ const CAPACITY = 256;
 /** When frames stop, the pose is held for this long, as they may only be late, and then eased to rest. */
 const HOLD = 0.25;
 const EASE = 0.15;
+/** Seconds in which frames take over from those that they replace. */
+const TAKE_OVER = 0.05;
 const KEPT = Frame.interval + 1;
 
 /** Recent frames, read at any time: each channel tweens to a frame over exactly that frame's interval. */
@@ -18,6 +21,9 @@ export class Timeline {
   readonly #frames = new Float64Array(CAPACITY * KEPT);
   /** Frames ever pushed, counting a first one at rest. */
   #count = 1;
+  /** The last frame before those that were replaced. */
+  readonly #before = new Float64Array(KEPT);
+  #replacedAt = Number.NEGATIVE_INFINITY;
 
   constructor() {
     this.#frames[SIL] = 1;
@@ -25,9 +31,32 @@ export class Timeline {
     this.#frames[Frame.interval] = 1;
   }
 
+  /** A frame replaces any from its time on. The blender had run ahead with those, so it is eased in. */
   push(frame: Float64Array): void {
-    const at = (this.#count++ % CAPACITY) * KEPT;
-    for (let i = 0; i < KEPT; i++) this.#frames[at + i] = frame[i];
+    const frames = this.#frames;
+    const time = frame[Frame.time];
+    const count = this.#count;
+    while (this.#count > count - CAPACITY / 2 && frames[this.#newest + Frame.time] > time - SLACK) this.#count--;
+    if (this.#count < count) {
+      for (let i = 0; i < KEPT; i++) this.#before[i] = frames[this.#newest + i];
+      this.#replacedAt = time;
+    }
+    this.#count++;
+    const at = this.#newest;
+    for (let i = 0; i < KEPT; i++) frames[at + i] = frame[i];
+    const held = 1 - (time + frame[Frame.interval] - this.#replacedAt) / TAKE_OVER;
+    if (held > 0) for (let i = 0; i < TWEENED; i++) frames[at + i] += held * (this.#before[i] - frame[i]);
+  }
+
+  /** Whether, by `time`, the frames have stopped and the pose has eased to rest. */
+  get spent(): boolean {
+    return (
+      this.time > this.#frames[this.#newest + Frame.time] + this.#frames[this.#newest + Frame.interval] + HOLD + EASE
+    );
+  }
+
+  get #newest(): number {
+    return ((this.#count - 1) % CAPACITY) * KEPT;
   }
 
   read(): void {

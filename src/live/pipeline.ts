@@ -1,24 +1,18 @@
-import { transfer } from 'comlink';
-import type { Model } from '../analysis/model.js';
 import { Frame } from '../blend/frame.js';
 import { Timeline } from '../blend/timeline.js';
 import { ANY_FRACTION } from '../core/units.js';
-import type { BlenderSettings, Command, ProcessorSettings, Report } from '../threads/protocol.js';
+import type { BlenderSettings, ProcessorSettings, Report, SlotCommand } from '../threads/protocol.js';
 import type { AudioClock } from './context/audio-clock.js';
-import type { BlendWorker } from './context/blend-worker.js';
+import { type NodeKind, type NodeResources, SharedNode } from './context/shared-node.js';
 
 /** What one voice's two pipelines share. */
-export interface VoiceResources {
-  readonly context: AudioContext;
+export interface VoiceResources extends NodeResources {
   readonly output: GainNode;
   readonly clock: AudioClock;
-  readonly model: Model;
-  readonly NodeClass: typeof AudioWorkletNode;
-  readonly worker: BlendWorker;
 }
 
 export interface PipelineHooks {
-  settings(): ProcessorSettings & BlenderSettings;
+  settings(): Omit<ProcessorSettings, 'updateRate'> & BlenderSettings;
   onReport(report: Report): void;
   onFrame(frame: Float64Array): void;
   onCrash(): void;
@@ -31,10 +25,12 @@ const TOO_LATE = 0.2;
 
 let nextId = 1;
 
-/** One way through: a worklet node, its blender in the worker, and the frames that come out. */
+/** One way through: a slot of a worklet node, its blender in the worker, and the frames that come out. */
 export class Pipeline {
   readonly id = nextId++;
   readonly node: AudioWorkletNode;
+  /** Which of the node's inputs or outputs is ours. */
+  readonly slot: number;
   readonly timeline = new Timeline();
   /** Frames ever received. */
   frames = 0;
@@ -43,51 +39,43 @@ export class Pipeline {
 
   readonly #resources: VoiceResources;
   readonly #hooks: PipelineHooks;
-  #port: MessagePort | undefined;
+  readonly #shared: SharedNode;
   #delay = ANY_FRACTION;
   #followedAt = Number.NEGATIVE_INFINITY;
-  /** The newest frame's audio time, less the wall-clock time at which it came. */
+  /** The audio time of the newest message's first frame, less the wall-clock time at which it came. */
   #arrival = Number.POSITIVE_INFINITY;
+  #message = 0;
 
-  constructor(resources: VoiceResources, processor: string, options: AudioWorkletNodeOptions, hooks: PipelineHooks) {
+  constructor(resources: VoiceResources, kind: NodeKind, hooks: PipelineHooks) {
     this.#resources = resources;
     this.#hooks = hooks;
-    this.node = new resources.NodeClass(resources.context, processor, {
-      ...options,
-      processorOptions: { model: resources.model },
-    });
-    this.node.port.onmessage = ({ data }) => hooks.onReport(data);
-    this.node.onprocessorerror = () => hooks.onCrash();
+    this.#shared = SharedNode.withRoom(resources, kind);
+    this.node = this.#shared.node;
+    this.slot = this.#shared.join({ ...hooks, pipeline: this.id, onFrame: (frame) => this.#receive(frame) });
     this.link();
   }
 
-  /** Joins the node to the worker, and the worker to the page. */
+  /** Starts the blender, in a worker that is new to it. */
   link(): void {
-    const packets = new MessageChannel();
-    const frames = new MessageChannel();
-    const { blend, mode } = this.#hooks.settings();
-    this.#port?.close();
-    this.#port = frames.port2;
-    frames.port2.onmessage = ({ data: frame }: MessageEvent<Float64Array>) => {
-      this.frames++;
-      this.#arrival = frame[Frame.time] - performance.now() / 1000;
-      this.timeline.push(frame);
-      this.#hooks.onFrame(frame);
-    };
-    const forWorker = (port: MessagePort) => transfer(port, [port]);
-    this.#resources.worker.api.open(this.id, { blend, mode }, forWorker(packets.port2), forWorker(frames.port1));
-    this.post({ type: 'link', port: packets.port1 }, [packets.port1]);
+    const { blend, mode, onCadence } = this.#hooks.settings();
+    this.#shared.link();
+    this.#resources.worker.api.open(this.id, this.#shared.id, { blend, mode, onCadence });
     this.configure();
   }
 
   configure(): void {
-    const { blend, mode, ...settings } = this.#hooks.settings();
-    this.post({ type: 'configure', settings });
-    this.#resources.worker.api.configure(this.id, { blend, mode });
+    const { blend, mode, onCadence, ...settings } = this.#hooks.settings();
+    this.post({ type: 'configure', settings: { ...settings, updateRate: blend.updateRate } });
+    this.#resources.worker.api.configure(this.id, { blend, mode, onCadence });
   }
 
-  post(command: Command, transferred: Transferable[] = []): void {
-    this.node.port.postMessage(command, transferred);
+  post(command: SlotCommand, transferred: Transferable[] = []): void {
+    this.#shared.post({ ...command, pipeline: this.id }, transferred);
+  }
+
+  /** Takes in the frames that are waiting in shared memory. */
+  collect(): void {
+    this.#shared.collect();
   }
 
   /** Sets the timeline's time to the moment to show. The clock must be up to date. */
@@ -105,11 +93,15 @@ export class Pipeline {
 
   /** Nothing is awaited: a closed context never answers. */
   close(): void {
-    this.post({ type: 'stop' });
-    this.node.port.onmessage = null;
-    this.node.onprocessorerror = null;
-    this.node.disconnect();
-    this.#port?.close();
+    this.#shared.leave(this.id);
     this.#resources.worker.api.close(this.id);
+  }
+
+  #receive(frame: Float64Array): void {
+    this.frames++;
+    if (this.#message !== this.#shared.message) this.#arrival = frame[Frame.time] - performance.now() / 1000;
+    this.#message = this.#shared.message;
+    this.timeline.push(frame);
+    this.#hooks.onFrame(frame);
   }
 }

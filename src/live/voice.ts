@@ -44,6 +44,8 @@ export class Voice implements LipSync {
   /** The modes whose newest frame is speech, and those whose speech is being shown. */
   readonly #speechAhead = new Set<VoiceMode>();
   readonly #speechShown = new Set<VoiceMode>();
+  /** The audio time at which each mode's speech last starts or ends. */
+  readonly #changedAt = { listening: 0, speaking: 0 };
   #announced: { status: Status; speech: boolean };
   #volume = 1;
   #disposal: Promise<void> | undefined;
@@ -167,6 +169,7 @@ export class Voice implements LipSync {
 
   sample(): Pose {
     const { clock } = this.#host;
+    this.#collect();
     clock.update();
     this.#listening.follow();
     this.#speaking.follow();
@@ -219,38 +222,53 @@ export class Voice implements LipSync {
     this.configure();
   }
 
+  #collect(): void {
+    this.#listening.pipeline?.collect();
+    this.#speaking.pipeline?.collect();
+  }
+
   #onFrame(mode: VoiceMode, frame: Float64Array): void {
+    const speech = frame[Frame.speaking] > 0;
+    if (speech !== this.#speechAhead.has(mode) || frame[Frame.analysedAt] > 0) this.#tell(mode, frame.slice());
+  }
+
+  /** Has a frame of its own, as a listener that calls sample() would write over the shared one. */
+  #tell(mode: VoiceMode, frame: Float64Array): void {
     const { delayed, clock, tracing } = this.#host;
     const audioTime = frame[Frame.time];
-    if (tracing && frame[Frame.analysedAt] > 0) {
-      const [analysedAt, busyMs, workerAt, blendedAt] = frame.subarray(Frame.analysedAt);
-      const pageAt = performance.timeOrigin + performance.now();
-      this.#events.emit('trace', {
-        mode: mode.mode,
-        lookAheadMs: mode.lookAheadMs,
-        audioTime,
-        analysedAt,
-        busyMs,
-        workerAt,
-        blendedAt,
-        pageAt,
+    const speech = frame[Frame.speaking] > 0;
+    if (speech !== this.#speechAhead.has(mode)) {
+      this.#speechAhead[speech ? 'add' : 'delete'](mode);
+      // A line that is cut off takes frames back, and its end must not overtake its start.
+      const due = Math.max(audioTime, this.#changedAt[mode.mode]);
+      this.#changedAt[mode.mode] = due;
+      const wait = () => {
+        clock.update();
+        mode.follow();
+        return clock.running && mode.pipeline ? due - mode.pipeline.timeline.time : 0;
+      };
+      delayed.add(wait, () => {
+        this.#speechShown[speech ? 'add' : 'delete'](mode);
+        this.#announce();
       });
     }
-    const speech = frame[Frame.speaking] > 0;
-    if (speech === this.#speechAhead.has(mode)) return;
-    this.#speechAhead[speech ? 'add' : 'delete'](mode);
-    const wait = () => {
-      clock.update();
-      mode.follow();
-      return clock.running && mode.pipeline ? audioTime - mode.pipeline.timeline.time : 0;
-    };
-    delayed.add(wait, () => {
-      this.#speechShown[speech ? 'add' : 'delete'](mode);
-      this.#announce();
+    if (!tracing || frame[Frame.analysedAt] === 0) return;
+    const [analysedAt, busyMs, workerAt, blendedAt] = frame.subarray(Frame.analysedAt);
+    const pageAt = performance.timeOrigin + performance.now();
+    this.#events.emit('trace', {
+      mode: mode.mode,
+      lookAheadMs: mode.lookAheadMs,
+      audioTime,
+      analysedAt,
+      busyMs,
+      workerAt,
+      blendedAt,
+      pageAt,
     });
   }
 
   #inspect(): void {
+    this.#collect();
     const { status } = this;
     if (status === 'failed')
       this.#speaking.abandon(
@@ -261,9 +279,13 @@ export class Voice implements LipSync {
       this.#listening.refresh();
       this.#speaking.wait(POLL_MS);
     }
-    // A mode whose node was lost sends no frame to say that its speech is over.
-    for (const mode of this.#modes)
-      if (!mode.pipeline) this.#speechAhead.delete(mode) && this.#speechShown.delete(mode);
+    // No frame says that speech is over when a node was lost, or the last frames were dropped in a stall.
+    for (const mode of this.#speechAhead) {
+      mode.follow();
+      if (mode.pipeline && (mode.busy || !mode.pipeline.timeline.spent)) continue;
+      this.#speechAhead.delete(mode);
+      this.#speechShown.delete(mode);
+    }
     this.#announce();
   }
 

@@ -1,15 +1,24 @@
-import { HOP_RATE } from '../analysis/evidence.js';
 import { Packet } from '../analysis/packet.js';
 import { Frame } from '../blend/frame.js';
 import { FrameMaker } from '../blend/frame-maker.js';
 import { MODES } from '../blend/modes.js';
 import { PhonemeEvidence } from '../blend/phoneme-evidence.js';
+import { openInbox, openOutbox } from './mail/mailbox.js';
+import type { Inbox, Outbox } from './mail/types.js';
 import type { WorkerApi } from './protocol.js';
 
 interface Pipeline {
   maker: FrameMaker;
   phonemes: Map<number, PhonemeEvidence>;
-  ports: MessagePort[];
+}
+
+interface Link {
+  packets?: Inbox;
+  frames: Outbox;
+  /** For tracing: when the packet in hand came. */
+  arrivedAt: number;
+  /** Whether a frame was written that the page has an event for. */
+  news: boolean;
 }
 
 const wallClock = () => performance.timeOrigin + performance.now();
@@ -17,23 +26,44 @@ const wallClock = () => performance.timeOrigin + performance.now();
 /** What the worker does: packets in, frames out, for every voice on the page. */
 export function createBlendService(): WorkerApi {
   const pipelines = new Map<number, Pipeline>();
+  const links = new Map<number, Link>();
   return {
     ping() {},
-    open(id, settings, packets, frames) {
-      let arrivedAt = 0;
-      const phonemes = new Map<number, PhonemeEvidence>();
-      const maker = new FrameMaker(settings.blend, MODES[settings.mode], (frame) => {
-        frame[Frame.workerAt] = arrivedAt;
-        frame[Frame.blendedAt] = arrivedAt && wallClock();
-        frames.postMessage(frame);
+    link(node, routes) {
+      const link: Link = { frames: openOutbox(routes.frames), arrivedAt: 0, news: false };
+      links.set(node, link);
+      link.packets = openInbox(routes.packets, {
+        onRecord(id, packet) {
+          const pipeline = pipelines.get(id);
+          link.arrivedAt = packet[Packet.sentAt] && wallClock();
+          pipeline?.phonemes.get(packet[Packet.line])?.fuse(packet);
+          pipeline?.maker.push(packet);
+        },
+        onFlush() {
+          // A page that shares memory with us fetches its frames in sample().
+          if (link.news || !link.frames.shared) link.frames.flush();
+          link.news = false;
+        },
       });
-      packets.onmessage = ({ data: packet }: MessageEvent<Float64Array>) => {
-        arrivedAt = packet[Packet.sentAt] && wallClock();
-        phonemes.get(packet[Packet.line])?.fuse(packet);
-        for (let left = packet[Packet.repeats]; left >= 0; left--, packet[Packet.time] += 1 / HOP_RATE)
-          maker.push(packet);
-      };
-      pipelines.set(id, { maker, phonemes, ports: [packets, frames] });
+    },
+    unlink(node) {
+      links.get(node)?.packets?.close();
+      links.get(node)?.frames.close();
+      links.delete(node);
+    },
+    open(id, node, settings) {
+      const link = links.get(node);
+      if (!link) return;
+      let speaking = 0;
+      const maker = new FrameMaker(settings.blend, MODES[settings.mode], (frame) => {
+        frame[Frame.workerAt] = link.arrivedAt;
+        frame[Frame.blendedAt] = link.arrivedAt && wallClock();
+        link.news ||= link.arrivedAt > 0 || frame[Frame.speaking] !== speaking;
+        speaking = frame[Frame.speaking];
+        link.frames.write(id, frame, Frame.size);
+      });
+      maker.onCadence = settings.onCadence;
+      pipelines.set(id, { maker, phonemes: new Map() });
     },
     configure: (id, settings) => pipelines.get(id)?.maker.configure(settings.blend, MODES[settings.mode]),
     addSpans(id, line, spans) {
@@ -45,7 +75,6 @@ export function createBlendService(): WorkerApi {
       pipelines.get(id)?.phonemes.delete(line);
     },
     close(id) {
-      for (const port of pipelines.get(id)?.ports ?? []) port.close();
       pipelines.delete(id);
     },
   };

@@ -2,9 +2,10 @@ import type { Model } from '../analysis/model.js';
 import type { BlendSettings, ModeName } from '../blend/options.js';
 import type { Hertz, Milliseconds, Seconds } from '../core/units.js';
 import type { VisemeSpan } from '../phonemes/types.js';
+import type { Address } from './mail/types.js';
 
 // Everything that crosses threads, apart from packets (analysis/packet.ts) and frames (blend/frame.ts),
-// which travel on ports of their own and never wait for the page.
+// which travel by routes of their own (mail/) and never wait for the page.
 
 export const LISTEN_PROCESSOR = 'lipstream-listen';
 export const SPEAK_PROCESSOR = 'lipstream-speak';
@@ -17,6 +18,7 @@ export interface ProcessorSettings {
   jawOnly: boolean;
   /** Listening: hops to wait before a moment is shown. Speaking: hops to work ahead of playback. */
   hops: number;
+  updateRate: Hertz;
   tracing: boolean;
 }
 
@@ -27,11 +29,13 @@ export type PlaybackCommand =
   | { type: 'cancel'; line: number }
   | { type: 'pause'; paused: boolean };
 
-export type Command =
-  | { type: 'link'; port: MessagePort }
+export type SlotCommand =
+  | { type: 'join'; slot: number }
   | { type: 'configure'; settings: ProcessorSettings }
-  | { type: 'stop' }
+  | { type: 'leave' }
   | PlaybackCommand;
+
+export type Command = { type: 'link'; address: Address } | { type: 'stop' } | (SlotCommand & { pipeline: number });
 
 export type InputState = 'none' | 'silent' | 'sound';
 
@@ -44,17 +48,24 @@ export interface LineReport {
   played: Seconds;
 }
 
-export type Report = { type: 'input'; state: InputState } | LineReport;
+export type Report = { type: 'input'; state: InputState } | { type: 'crash' } | LineReport;
+
+export type SlotReport = Report & { pipeline: number };
 
 export interface BlenderSettings {
   blend: BlendSettings;
   mode: ModeName;
+  /** Whether frames keep to the audio clock's `Cadence`. */
+  onCadence: boolean;
 }
 
 /** The worker's control calls, made through comlink. A pipeline is one voice's listening, or its speaking. */
 export interface WorkerApi {
   ping(): void;
-  open(pipeline: number, settings: BlenderSettings, packets: MessagePort, frames: MessagePort): void;
+  /** Takes a node's packets, and answers each pipeline's with frames. */
+  link(node: number, routes: { packets: Address; frames: Address }): void;
+  unlink(node: number): void;
+  open(pipeline: number, node: number, settings: BlenderSettings): void;
   configure(pipeline: number, settings: BlenderSettings): void;
   addSpans(pipeline: number, line: number, spans: VisemeSpan[]): void;
   dropSpans(pipeline: number, line: number): void;

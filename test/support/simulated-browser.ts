@@ -8,12 +8,15 @@ const QUANTUM = 128;
 const processors = new Map();
 let mail = [];
 let world;
+/** The thread whose code is running. */
+let thread = 'page';
 
 class Port {
   listeners = new Set();
   held = [];
   #onmessage = null;
   closed = false;
+  thread = 'page';
   postMessage(data) {
     if (!this.closed) mail.push([this.other, ArrayBuffer.isView(data) ? data.slice() : data]);
   }
@@ -47,24 +50,50 @@ class Channel {
   }
 }
 
+/** Node's own would wake its waiters in real time. */
+function createAtomics() {
+  const waiters = new Map();
+  return {
+    load: Atomics.load,
+    store: Atomics.store,
+    waitAsync(count, index, value) {
+      if (Atomics.load(count, index) !== value) return { async: false };
+      // biome-ignore lint/suspicious/noThenProperty: a promise would run outside the simulated thread
+      return { async: true, value: { then: (deliver) => waiters.set(count.buffer, { thread, deliver }) } };
+    },
+    notify({ buffer }) {
+      if (waiters.has(buffer)) mail.push([waiters.get(buffer)]);
+      waiters.delete(buffer);
+    },
+  };
+}
+
 class Worker extends Port {
-  ports = [];
+  #service = createBlendService();
+  #links = [];
   constructor() {
     super();
-    this.other = Object.assign(new Port(), { other: this });
-    const service = createBlendService();
-    const open = (...args) => this.ports.push(...args.slice(2)) && service.open(...args);
-    expose({ ...service, open }, this.other);
+    this.other = Object.assign(new Port(), { other: this, thread: 'worker' });
+    const link = (node, routes) => {
+      this.#links.push(node);
+      const { packets, frames } = routes;
+      if (packets.port) packets.port.other.thread = 'audio';
+      if (packets.port) packets.port.thread = frames.port.thread = 'worker';
+      this.#service.link(node, routes);
+    };
+    expose({ ...this.#service, link }, this.other);
     world.workers.add(this);
   }
   terminate() {
-    for (const port of [this, this.other, ...this.ports]) port.close();
+    for (const port of [this, this.other]) port.close();
+    for (const node of this.#links) this.#service.unlink(node);
     world.workers.delete(this);
   }
 }
 
 class Node {
   numberOfOutputs = 1;
+  /** Connections, each as { from, to, output, input }. */
   inputs = new Set();
   outputs = new Set();
   gain = { value: 1, cancelScheduledValues() {}, setTargetAtTime() {} };
@@ -72,26 +101,35 @@ class Node {
   constructor(context) {
     this.context = context;
   }
-  connect(to) {
-    this.outputs.add(to);
-    to.inputs.add(this);
+  connect(to, output = 0, input = 0) {
+    const same = (link) => link.to === to && link.output === output && link.input === input;
+    const link = [...this.outputs].find(same) ?? { from: this, to, output, input };
+    this.outputs.add(link);
+    to.inputs.add(link);
     return to;
   }
-  disconnect(only) {
-    for (const to of only ? [only] : [...this.outputs]) this.outputs.delete(to) && to.inputs.delete(this);
+  /** Takes a node with or without its input, or an output's number. */
+  disconnect(only, _output, input) {
+    for (const link of [...this.outputs]) {
+      const named = only === undefined || only === link.output || only === link.to;
+      if (named && (input ?? link.input) === link.input) this.outputs.delete(link) && link.to.inputs.delete(link);
+    }
   }
-  pull() {
-    return [...this.inputs][0]?.pull() ?? [];
+  pull(input = 0) {
+    for (const link of this.inputs) if (link.input === input) return link.from.pull();
+    return [];
   }
 }
 
 class WorkletNode extends Node {
-  output = [new Float32Array(QUANTUM), new Float32Array(QUANTUM)];
   constructor(context, name, options) {
     super(context);
     const { port1, port2 } = new Channel();
     this.port = port1;
+    port2.thread = 'audio';
     this.speaks = options.numberOfInputs === 0;
+    this.inputNumbers = [...Array(options.numberOfInputs).keys()];
+    this.sounds = Array.from({ length: options.numberOfOutputs }, () => [0, 1].map(() => new Float32Array(QUANTUM)));
     globalThis.AudioWorkletProcessor.nextPort = port2;
     this.processor = new (processors.get(name))(options);
     context.nodes.add(this);
@@ -161,26 +199,42 @@ function createTrack(samples) {
 }
 
 function deliver() {
+  const waiting = [];
   while (mail.length > 0) {
     const batch = mail;
     mail = [];
-    for (const [port, data] of batch) port.deliver(data);
+    for (const letter of batch) {
+      const [port, data] = letter;
+      thread = port.thread;
+      if (thread === world.stalled) waiting.push(letter);
+      else {
+        world.wakes[thread]++;
+        port.deliver(data);
+      }
+    }
   }
+  thread = 'page';
+  mail = waiting;
 }
 
 function renderQuantum(context, sound) {
   globalThis.currentFrame = context.frame;
-  let heard;
+  const heard = sound && new Float32Array(QUANTUM);
   for (const node of context.nodes) {
-    if (!node.processor.process([node.pull()], [node.output])) context.nodes.delete(node);
-    else if (node.speaks) heard = node.output[0];
+    const inputs = node.inputNumbers.map((input) => node.pull(input));
+    if (!node.processor.process(inputs, node.sounds)) context.nodes.delete(node);
+    else if (heard) for (const { output } of node.outputs) mixInto(heard, node.sounds[output][0]);
   }
-  sound?.push(...(heard ?? new Float32Array(QUANTUM)));
+  sound?.push(...heard);
   context.frame += QUANTUM;
   globalThis.currentFrame = context.frame;
 }
 
-export function simulateBrowser(sampleRate = 48000) {
+function mixInto(sum, samples) {
+  for (let i = 0; i < QUANTUM; i++) sum[i] += samples[i];
+}
+
+export function simulateBrowser(sampleRate = 48000, isolated = false) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] });
   const gestures = new EventTarget();
   let now = 1000;
@@ -196,6 +250,8 @@ export function simulateBrowser(sampleRate = 48000) {
     MediaStream: Stream,
     Audio: class {},
     Worker,
+    crossOriginIsolated: isolated,
+    Atomics: createAtomics(),
     navigator: { mediaDevices: { getUserMedia: async () => new Stream([createTrack(world.microphone)]) } },
     addEventListener: (name, listener) => gestures.addEventListener(name, listener),
     removeEventListener: (name, listener) => gestures.removeEventListener(name, listener),
@@ -219,6 +275,11 @@ export function simulateBrowser(sampleRate = 48000) {
   world = {
     workers: new Set(),
     allowsAudio: true,
+    /** Set to 'page' or 'worker', and that thread's messages wait. */
+    stalled: undefined,
+    waiting: () => mail.length,
+    /** How often each thread was woken by another. */
+    wakes: { page: 0, worker: 0, audio: 0 },
     /** How fast the sound card's clock runs against the wall's. */
     audioClockRate: 1,
     /** Everything played so far, from the context's first sample. */

@@ -3,8 +3,8 @@ import { onTestFinished } from 'vitest';
 import { simulateBrowser } from './simulated-browser.js';
 
 /** A voice in a simulated browser, both cleaned up when the test ends. */
-export async function startVoice({ sampleRate, ...options } = {}) {
-  const world = simulateBrowser(sampleRate);
+export async function startVoice({ sampleRate, isolated, ...options } = {}) {
+  const world = simulateBrowser(sampleRate, isolated);
   const lips = await world.settle(createLipSync(options));
   onTestFinished(async () => {
     if (lips.status !== 'disposed') await world.settle(lips.dispose());

@@ -2,7 +2,7 @@ import { HOP_RATE } from '../../analysis/evidence.js';
 import { lookAheadOf, modeAt } from '../../blend/options.js';
 import { checkRange } from '../../core/checks.js';
 import { LipSyncError } from '../../core/errors.js';
-import { type InputState, LISTEN_PROCESSOR } from '../../threads/protocol.js';
+import type { InputState } from '../../threads/protocol.js';
 import { Pipeline } from '../pipeline.js';
 import type { ConnectOptions, Microphone, MicrophoneOptions, Source, Status } from '../types.js';
 import type { VoiceHost, VoiceMode } from '../voice-mode.js';
@@ -99,7 +99,7 @@ export class Listening implements VoiceMode {
   disconnect(keepMicrophone = false): void {
     const tap = this.#tap;
     this.#turn++;
-    if (tap && this.pipeline) unplug(tap.node, this.pipeline.node);
+    this.#unplug();
     if (tap && this.#delayNode) unplug(tap.node, this.#delayNode);
     this.#delayNode?.disconnect();
     tap?.close();
@@ -124,7 +124,7 @@ export class Listening implements VoiceMode {
   }
 
   rebuild(): void {
-    if (this.#tap && this.pipeline) unplug(this.#tap.node, this.pipeline.node);
+    this.#unplug();
     this.pipeline?.close();
     this.pipeline = this.#input = undefined;
     if (this.#tap) this.#plug(this.#tap);
@@ -139,26 +139,26 @@ export class Listening implements VoiceMode {
   #plug(tap: Tap): void {
     const host = this.#host;
     this.pipeline?.configure();
-    this.pipeline ??= new Pipeline(
-      host,
-      LISTEN_PROCESSOR,
-      { numberOfOutputs: 0 },
-      {
-        settings: () => ({
-          blend: host.settings.blend,
-          mode: modeAt(this.#hops),
-          jawOnly: host.settings.tier === 'jaw',
-          hops: this.#hops,
-          tracing: host.tracing,
-        }),
-        onReport: (report) => {
-          if (report.type === 'input') this.#input = report.state;
-          host.onChange();
-        },
-        onFrame: (frame) => host.onFrame(this, frame),
-        onCrash: () => host.onCrash(this),
+    this.pipeline ??= new Pipeline(host, 'listening', {
+      settings: () => ({
+        blend: host.settings.blend,
+        mode: modeAt(this.#hops),
+        onCadence: true,
+        jawOnly: host.settings.tier === 'jaw',
+        hops: this.#hops,
+        tracing: host.tracing,
+      }),
+      onReport: (report) => {
+        if (report.type === 'input') this.#input = report.state;
+        host.onChange();
       },
-    );
-    tap.node.connect(this.pipeline.node);
+      onFrame: (frame) => host.onFrame(this, frame),
+      onCrash: () => host.onCrash(this),
+    });
+    tap.node.connect(this.pipeline.node, 0, this.pipeline.slot);
+  }
+
+  #unplug(): void {
+    if (this.#tap && this.pipeline) unplug(this.#tap.node, this.pipeline.node, this.pipeline.slot);
   }
 }

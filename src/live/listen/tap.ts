@@ -20,9 +20,9 @@ export function refuse(message: string, cause?: unknown): never {
 }
 
 /** The caller may have disconnected their node already, which makes a second attempt throw. */
-export function unplug(from: AudioNode, to: AudioNode): void {
+export function unplug(from: AudioNode, to: AudioNode, input = 0): void {
   try {
-    from.disconnect(to);
+    from.disconnect(to, 0, input);
   } catch {}
 }
 

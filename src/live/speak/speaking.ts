@@ -3,13 +3,11 @@ import { leadHops } from '../../blend/lead.js';
 import type { LipSyncError } from '../../core/errors.js';
 import type { TimedWord } from '../../core/pose.js';
 import type { Milliseconds } from '../../core/units.js';
-import { type LineReport, SPEAK_PROCESSOR } from '../../threads/protocol.js';
+import type { LineReport } from '../../threads/protocol.js';
 import { Pipeline } from '../pipeline.js';
 import type { VoiceHost, VoiceMode } from '../voice-mode.js';
 import type { SpeakOptions } from './line-types.js';
 import { type LineHost, SpokenLine } from './spoken-line.js';
-
-const NODE = { numberOfInputs: 0, outputChannelCount: [2] };
 
 /** A voice's speaking mode: the page's view of the worklet's queue of lines. */
 export class Speaking implements VoiceMode {
@@ -104,10 +102,11 @@ export class Speaking implements VoiceMode {
 
   #createPipeline(): Pipeline {
     const host = this.#host;
-    const pipeline = new Pipeline(host, SPEAK_PROCESSOR, NODE, {
+    const pipeline = new Pipeline(host, 'speaking', {
       settings: () => ({
         blend: { ...host.settings.blend, gate: DEAD_DB },
         mode: 'lookingAhead',
+        onCadence: false,
         jawOnly: host.settings.tier === 'jaw',
         hops: leadHops(host.settings.blend.updateRate) + Math.round(Math.max(0, -host.settings.offset) * HOP_RATE),
         tracing: host.tracing,
@@ -116,7 +115,7 @@ export class Speaking implements VoiceMode {
       onFrame: (frame) => host.onFrame(this, frame),
       onCrash: () => host.onCrash(this),
     });
-    pipeline.node.connect(host.output);
+    pipeline.node.connect(host.output, pipeline.slot);
     pipeline.post({ type: 'pause', paused: this.#paused });
     return pipeline;
   }

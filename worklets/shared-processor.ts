@@ -1,0 +1,79 @@
+import { Engine } from '../src/analysis/engine.js';
+import { openOutbox } from '../src/threads/mail/mailbox.js';
+import type { Outbox } from '../src/threads/mail/types.js';
+import type { Command, ProcessorOptions, Report, SlotReport } from '../src/threads/protocol.js';
+import { QUANTUM, type Slot, type SlotHost } from './slot.js';
+
+export type SlotClass = new (host: SlotHost, pipeline: number, index: number) => Slot;
+
+/** Runs several voices. A browser charges more for calling a processor, and for each message, than a quiet voice costs. */
+export class SharedProcessor extends AudioWorkletProcessor implements SlotHost {
+  readonly engine: Engine;
+  clock = -QUANTUM;
+  mustFlush = false;
+  readonly #SlotClass: SlotClass;
+  #slots: Slot[] = [];
+  #worker: Outbox | undefined;
+  #running = true;
+
+  constructor({ model }: ProcessorOptions, SlotClass: SlotClass) {
+    super();
+    this.engine = Engine.for(model);
+    this.#SlotClass = SlotClass;
+    this.port.onmessage = ({ data }: MessageEvent<Command>) => this.#obey(data);
+  }
+
+  write(pipeline: number, packet: Float64Array, length: number): void {
+    this.#worker?.write(pipeline, packet, length);
+  }
+
+  report(pipeline: number, report: Report): void {
+    this.port.postMessage({ ...report, pipeline } satisfies SlotReport);
+  }
+
+  process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+    if (!this.#running) return false;
+    // Chromium leaves `currentFrame` a quantum behind while the page is changing the graph.
+    this.clock = Math.max(currentFrame, this.clock + QUANTUM);
+    const slots = this.#slots;
+    for (let i = 0; i < slots.length; i++) {
+      const slot = slots[i];
+      // The only clock here counts whole milliseconds. Over many quanta its ticks still add up to the true time.
+      const started = slot.tracing ? Date.now() : 0;
+      try {
+        slot.render(inputs, outputs);
+      } catch {
+        this.#remove(slot);
+        this.report(slot.pipeline, { type: 'crash' });
+      }
+      if (this.mustFlush && i === slots.length - 1) {
+        this.mustFlush = false;
+        this.#worker?.flush();
+      }
+      if (started) slot.busyMs += Date.now() - started;
+    }
+    return true;
+  }
+
+  #obey(command: Command): void {
+    if (command.type === 'link' || command.type === 'stop') {
+      this.#worker?.close();
+      this.#worker = command.type === 'link' ? openOutbox(command.address) : undefined;
+      this.#running = command.type === 'link';
+      if (!this.#running) this.port.close();
+    } else if (command.type === 'join') this.#slots.push(new this.#SlotClass(this, command.pipeline, command.slot));
+    else {
+      const slot = this.#slots.find(({ pipeline }) => pipeline === command.pipeline);
+      if (!slot) return;
+      if (command.type === 'leave') this.#remove(slot);
+      else if (command.type === 'configure') {
+        slot.tracing = command.settings.tracing;
+        slot.configure(command.settings);
+      } else slot.command?.(command);
+    }
+  }
+
+  #remove(slot: Slot): void {
+    this.#slots = this.#slots.filter((other) => other !== slot);
+  }
+}
