@@ -1,7 +1,8 @@
-import { FULL_LOOK_AHEAD, HOP_RATE, writeSilence } from '../src/analysis/evidence.js';
+import { FULL_LOOK_AHEAD, HOP_RATE, WINDOW, writeSilence } from '../src/analysis/evidence.js';
 import { createPacket, Packet, PacketKind, type PacketSink } from '../src/analysis/packet.js';
 import { ANY_FRACTION } from '../src/core/units.js';
 import type { PlaybackQueue } from './playback-queue.js';
+import { QUANTUM } from './slot.js';
 
 /** Hops analysed in one quantum at most: about seven times the pace of playback. */
 const BUDGET = 2;
@@ -10,8 +11,9 @@ const WIND_DOWN_HOPS = 60;
 
 /** Hops from one batch of packets to the next. Batches fall on the audio clock, so all voices share each message. */
 const BATCH = 8;
-/** A batch is analysed in a burst, which finds the weights in the cache. It starts at least this many hops before. */
-const HEAD_START = 2;
+/** A batch is analysed in a burst, which finds the weights in the cache. It starts at least this many samples before. */
+const HEAD_START = (BATCH / BUDGET + 3) * QUANTUM;
+const NO_MOMENT = 1e9;
 
 /** Analyses the queue ahead of playback. Evidence that is final is sent in batches, and the rest just in time. */
 export class PlaybackAnalyser {
@@ -34,7 +36,7 @@ export class PlaybackAnalyser {
   constructor(queue: PlaybackQueue, turn: number, send: PacketSink) {
     const hop = queue.sampleRate / HOP_RATE;
     this.#batch = Math.round(BATCH * hop);
-    this.#headStart = Math.round((HEAD_START + (turn % BATCH)) * hop);
+    this.#headStart = HEAD_START + Math.round((turn % BATCH) * hop);
     this.#queue = queue;
     this.#send = send;
   }
@@ -53,14 +55,17 @@ export class PlaybackAnalyser {
     const soon = queue.clock + length;
     if (this.#due >= soon && Math.floor(soon / this.#batch) === Math.floor(queue.clock / this.#batch)) return;
     const nextBatch = (Math.floor(soon / this.#batch) + 1) * this.#batch;
+    // A batch starts with a whole window, as the message before it may have been dropped.
+    this.#final = false;
     for (; this.#due < nextBatch && this.#hopsLeft > 0; this.#hopsLeft--) {
       const packet = this.#packet;
       packet[Packet.time] = this.#due / queue.sampleRate;
       packet[Packet.kind] =
         queue.interrupted && !audible ? PacketKind.halt : this.jawOnly ? PacketKind.jaw : PacketKind.speech;
-      packet[Packet.line] = packet[Packet.foresight] = 0;
+      const follower = this.#final ? (packet[Packet.moment] | 0) + 1 : NO_MOMENT;
+      packet[Packet.line] = packet[Packet.foresight] = packet[Packet.slid] = 0;
       this.#final = false;
-      packet[Packet.known] = audible ? this.#readWindow() : 0;
+      packet[Packet.known] = audible ? this.#readWindow(follower) : 0;
       if (this.#due >= soon && !this.#final) return;
       if (packet[Packet.known] === 0) {
         packet[Packet.known] = 1;
@@ -89,8 +94,8 @@ export class PlaybackAnalyser {
     }
   }
 
-  /** Fills the packet's window, and returns how many of its moments are known. */
-  #readWindow(): number {
+  /** Fills the packet's window, and returns how many of its moments are known. It slides if it starts at `follower`. */
+  #readWindow(follower: number): number {
     const { lines, sampleRate, clock } = this.#queue;
     const packet = this.#packet;
     let line = lines[0];
@@ -110,6 +115,9 @@ export class PlaybackAnalyser {
     packet[Packet.line] = line.id;
     packet[Packet.moment] = moment;
     tape.readForesight(moment, packet, Packet.foresight);
-    return tape.readWindow(moment, packet, Packet.window);
+    if (!this.#final || moment !== follower) return tape.readWindow(moment, packet, Packet.window);
+    packet[Packet.slid] = 1;
+    tape.readWindow(moment + WINDOW - 1, packet, Packet.window, 1);
+    return WINDOW;
   }
 }

@@ -3,6 +3,13 @@ import type { LineReport, PlaybackCommand } from '../src/threads/protocol.js';
 import { Declicker } from './declicker.js';
 import { QueuedLine } from './queued-line.js';
 
+/** Firefox hands over outputs that still hold the last quantum. */
+function silence(left: Float32Array, right: Float32Array, from: number, to: number): void {
+  if (from === to) return;
+  left.fill(0, from, to);
+  right.fill(0, from, to);
+}
+
 /** Plays a queue of lines, sample-exact across chunks and from one line to the next. */
 export class PlaybackQueue {
   readonly sampleRate: number;
@@ -53,12 +60,12 @@ export class PlaybackQueue {
   }
 
   render(left: Float32Array, right: Float32Array): void {
-    left.fill(0);
-    right.fill(0);
-    for (let at = 0; !this.paused && this.lines.length > 0; ) {
+    let at = 0;
+    while (!this.paused && this.lines.length > 0) {
       const line = this.lines[0];
       if (line.readyAt >= this.clock + left.length) break;
       const from = line.readyAt > this.clock + at ? (line.readyAt - this.clock) | 0 : at;
+      silence(left, right, at, from);
       at = line.render(left, right, from, left.length);
       if (at > from) this.#played(line, left, right, from, at);
       if (line.remaining > 0) {
@@ -68,6 +75,7 @@ export class PlaybackQueue {
       this.lines.shift();
       this.#tell(line, 'finished', at);
     }
+    silence(left, right, at, left.length);
     this.#declicker.mix(left, right);
     this.clock += left.length;
   }

@@ -2,6 +2,7 @@ import { Analyser } from '../src/analysis/analyser.js';
 import type { Engine } from '../src/analysis/engine.js';
 import { FULL_LOOK_AHEAD, HOP_RATE } from '../src/analysis/evidence.js';
 import { Resampler } from '../src/analysis/resampler.js';
+import { QUANTUM } from './slot.js';
 
 /** Filter length in samples of the slower rate: flat to 90% of its Nyquist frequency. */
 const FILTER_SPAN = 48;
@@ -67,7 +68,7 @@ export class QueuedLine {
       this.#rate = rate;
       this.analyser = new Analyser(this.#engine, rate);
       this.#resamplers = channels.map(
-        () => new Resampler(this.#engine.resampling, rate, this.#outputRate, span, false),
+        () => new Resampler(this.#engine.resampling, rate, this.#outputRate, span, false, QUANTUM),
       );
     }
     this.#last.next = { channels, length: channels[0].length };
@@ -129,9 +130,10 @@ export class QueuedLine {
       for (let channel = 0; channel < this.#resamplers.length; channel++) {
         const resampler = this.#resamplers[channel];
         const source = channels[Math.min(channel, channels.length - 1)];
+        const { buffer, filled } = resampler;
         // Past the end, zeros flush the filter.
-        for (let i = 0; i < count; i++)
-          resampler.buffer[resampler.filled + i] = available > 0 ? source[cursor.offset + i] : 0;
+        if (available === 0) buffer.fill(0, filled, filled + count);
+        else for (let i = 0, from = cursor.offset; i < count; i++) buffer[filled + i] = source[from + i];
         resampler.filled += count;
       }
       if (available > 0) cursor.offset += count;

@@ -15,6 +15,8 @@ export class SharedProcessor extends AudioWorkletProcessor implements SlotHost {
   #slots: Slot[] = [];
   #worker: Outbox | undefined;
   #running = true;
+  /** Whether an output may still hold the sound of a voice that has left. */
+  #stale = false;
 
   constructor({ model }: ProcessorOptions, SlotClass: SlotClass) {
     super();
@@ -35,6 +37,8 @@ export class SharedProcessor extends AudioWorkletProcessor implements SlotHost {
     if (!this.#running) return false;
     // Chromium leaves `currentFrame` a quantum behind while the page is changing the graph.
     this.clock = Math.max(currentFrame, this.clock + QUANTUM);
+    if (this.#stale) for (const channel of outputs.flat()) channel.fill(0);
+    this.#stale = false;
     const slots = this.#slots;
     for (let i = 0; i < slots.length; i++) {
       const slot = slots[i];
@@ -75,5 +79,6 @@ export class SharedProcessor extends AudioWorkletProcessor implements SlotHost {
 
   #remove(slot: Slot): void {
     this.#slots = this.#slots.filter((other) => other !== slot);
+    this.#stale = true;
   }
 }

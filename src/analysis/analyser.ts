@@ -3,15 +3,15 @@ import type { Engine } from './engine.js';
 import { DEAD_DB, EvidenceTape, HEAD_DELAYS, HOP, HOP_RATE, LAST_DELAY, LEVEL, MODEL_RATE } from './evidence.js';
 import { FeatureState, WINDOW_SIZE } from './features.js';
 import { JawFollower } from './jaw-follower.js';
-import { Resampler } from './resampler.js';
+import { BLOCK, Resampler } from './resampler.js';
 
 /** Length of the anti-alias filter in 16 kHz samples; it adds half of that, 1 ms, to the lag. */
 const FILTER_SPAN = 32;
-/** Loudness alone is not hurt by aliasing. */
-const JAW_FILTER_SPAN = 2;
 /** Hops of dead input after which the network is skipped until sound returns. */
 const SLEEP_AFTER = 50;
 const NEWEST = WINDOW_SIZE - HOP;
+/** All jaw voices mix into this one, which stays in the cache. */
+const mixed = new Float32Array(BLOCK);
 
 /** Turns one voice's samples into evidence, a moment for every 10 ms counted in samples. */
 export class Analyser {
@@ -24,12 +24,11 @@ export class Analyser {
   readonly #engine: Engine;
   readonly #rate: number;
   readonly #downmix = new Downmix();
-  #resampler: Resampler;
-  #jawOnly = false;
+  readonly #resampler: Resampler;
+  #jaw: JawFollower | undefined;
   readonly #samples = new Float32Array(WINDOW_SIZE);
   readonly #features = new FeatureState();
   readonly #state: Float32Array;
-  readonly #jaw = new JawFollower();
   #resampled = 0;
   /** Input samples of this hop so far, times the hop rate: whole numbers at any sample rate. */
   #progress = 0;
@@ -45,15 +44,14 @@ export class Analyser {
 
   /** Whether it follows loudness alone. */
   get jawOnly(): boolean {
-    return this.#jawOnly;
+    return this.#jaw !== undefined;
   }
 
   set jawOnly(jawOnly: boolean) {
-    if (jawOnly === this.#jawOnly) return;
-    this.#jawOnly = jawOnly;
-    const span = jawOnly ? JAW_FILTER_SPAN : FILTER_SPAN;
-    this.#resampler = new Resampler(this.#engine.resampling, this.#rate, MODEL_RATE, span, true);
-    // The new filter has none of this hop's samples, so older ones stand in for those.
+    if (jawOnly === this.jawOnly) return;
+    this.#jaw = jawOnly ? new JawFollower(this.#rate) : undefined;
+    this.#resampler.reset();
+    this.#samples.fill(0);
     this.#resampled = Math.floor((this.#progress * HOP) / this.#rate);
   }
 
@@ -68,24 +66,28 @@ export class Analyser {
    */
   push(channels: readonly Float32Array[], from: number, to: number): number {
     const resampler = this.#resampler;
+    const jaw = this.#jaw;
     const end = Math.min(to, from + Math.ceil((this.#rate - this.#progress) / HOP_RATE));
     this.#progress += (end - from) * HOP_RATE;
     const completes = this.#progress >= this.#rate;
     for (let at = from; at < end; ) {
-      const count = Math.min(end - at, resampler.room);
-      if (channels.length > 0) this.#downmix.write(channels, at, count, resampler.buffer, resampler.filled);
-      else resampler.buffer.fill(0, resampler.filled, resampler.filled + count);
-      resampler.filled += count;
+      const count = Math.min(end - at, jaw ? BLOCK : resampler.room);
+      const out = jaw ? mixed : resampler.buffer;
+      const start = jaw ? 0 : resampler.filled;
+      if (channels.length > 0) this.#downmix.write(channels, at, count, out, start);
+      else out.fill(0, start, start + count);
       at += count;
-      if (completes || resampler.room === 0) {
-        this.#resampled += resampler.read(this.#samples, NEWEST + this.#resampled, HOP - this.#resampled);
+      if (jaw) jaw.hear(mixed, count);
+      else {
+        resampler.filled += count;
+        if (completes || resampler.room === 0)
+          this.#resampled += resampler.read(this.#samples, NEWEST + this.#resampled, HOP - this.#resampled);
       }
     }
     if (completes) {
       this.#progress -= this.#rate;
-      this.#analyse();
-      this.#samples.copyWithin(0, HOP);
       this.#resampled = 0;
+      this.#analyse();
     }
     return end;
   }
@@ -94,11 +96,14 @@ export class Analyser {
     const { tape } = this;
     const { features, network } = this.#engine;
     const newest = tape.append();
-    features.load(this.#samples);
-    features.readLevel(tape.values, newest + LEVEL);
+    if (this.#jaw) this.#jaw.write(tape.values, newest);
+    else {
+      features.load(this.#samples);
+      features.readLevel(tape.values, newest + LEVEL);
+      this.#samples.copyWithin(0, HOP);
+    }
     this.deadHops = tape.values[newest + LEVEL] > DEAD_DB ? 0 : Math.min(this.deadHops + 1, 1e6);
-    if (this.jawOnly) this.#jaw.write(tape.values, newest);
-    if (this.jawOnly || this.deadHops > SLEEP_AFTER) {
+    if (this.#jaw || this.deadHops > SLEEP_AFTER) {
       this.#heard = 0;
       return;
     }

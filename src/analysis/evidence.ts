@@ -49,8 +49,8 @@ export class EvidenceTape {
   }
 
   /** Copies the window that starts at `first` and returns how many of its moments are known. */
-  readWindow(first: number, out: Float32Array | Float64Array, at = 0): number {
-    const known = Math.max(0, Math.min(WINDOW, this.length - first));
+  readWindow(first: number, out: Float32Array | Float64Array, at = 0, most = WINDOW): number {
+    const known = Math.max(0, Math.min(most, this.length - first));
     for (let k = 0; k < known; k++, at += MOMENT) {
       if (first + k < 0) writeSilence(out, at);
       else for (let i = 0, from = this.offsetOf(first + k); i < MOMENT; i++) out[at + i] = this.values[from + i];
@@ -69,4 +69,9 @@ export function writeSilence(out: Float32Array | Float64Array, at: number): void
   for (let i = 0; i < SOUND_COUNT; i++) out[at + i] = 0;
   out[at + SIL] = 1;
   out[at + LEVEL] = DEAD_DB;
+}
+
+/** Turns the variance at `at` into a level, in place. */
+export function toDecibels(values: Float32Array, at: number): void {
+  values[at] = values[at] > 1e-10 ? 10 * Math.log10(values[at]) : DEAD_DB;
 }

@@ -1,6 +1,6 @@
 import { createMelFilterBank } from 'meyda/dist/esm/utilities.js';
 import { hanning } from 'meyda/dist/esm/windowing.js';
-import { DEAD_DB, HOP, INPUTS, MODEL_RATE } from './evidence.js';
+import { HOP, INPUTS, MODEL_RATE, toDecibels } from './evidence.js';
 import type { Kernel } from './kernel.js';
 
 export const FFT_SIZE = 512;
@@ -73,7 +73,8 @@ export class FeatureExtractor {
   readLevel(out: Float32Array, at: number): void {
     const { heap, operations } = this.#kernel;
     operations.variance(this.#work, this.#samples + WINDOW_SIZE - 2 * HOP, 2 * HOP);
-    out[at] = heap[this.#work] > 1e-10 ? 10 * Math.log10(heap[this.#work]) : DEAD_DB;
+    out[at] = heap[this.#work];
+    toDecibels(out, at);
   }
 
   /** After `load` and any `readLevel`. */

@@ -1,17 +1,59 @@
+import { ANY_FRACTION } from '../core/units.js';
 import { AA, SIL } from '../core/visemes.js';
-import { LEVEL } from './evidence.js';
+import { LEVEL, toDecibels } from './evidence.js';
 
 const QUIETEST_DB = -65;
 const RANGE_DB = 24;
 const ABOVE_NOISE_DB = 9;
+/** Samples are averaged down to about this rate. That dulls hisses, which open no jaw. */
+const DULL_RATE = 6000;
+
+/** A count of averaged samples, their sum and the sum of their squares. */
+const [COUNT, SUM, SQUARES, SUMS] = [0, 1, 2, 3];
 
 /** Evidence from loudness alone, for voices too far away to be worth the network. */
 export class JawFollower {
+  readonly #runLength: number;
+  #inRun = 0;
+  #run = ANY_FRACTION;
+  /** For this hop, and then for the last. */
+  readonly #sums = new Float64Array(2 * SUMS);
   #peak = QUIETEST_DB;
   #noise = QUIETEST_DB;
 
-  /** Fills in the probabilities of the silent moment at `at`, from its level. */
+  constructor(sampleRate: number) {
+    this.#runLength = Math.max(1, Math.round(sampleRate / DULL_RATE));
+    this.#run = 0;
+  }
+
+  hear(samples: Float32Array, count: number): void {
+    const sums = this.#sums;
+    const runLength = this.#runLength;
+    let run = this.#run;
+    let inRun = this.#inRun;
+    for (let i = 0; i < count; i++) {
+      run += samples[i];
+      if (++inRun < runLength) continue;
+      sums[COUNT]++;
+      sums[SUM] += run;
+      sums[SQUARES] += run * run;
+      run = inRun = 0;
+    }
+    this.#run = run;
+    this.#inRun = inRun;
+  }
+
+  /** Ends a hop, and fills in the silent moment at `at`. Its level is the variance of 20 ms, as the full tier's is. */
   write(values: Float32Array, at: number): void {
+    const sums = this.#sums;
+    const count = sums[COUNT] + sums[SUMS + COUNT];
+    const mean = (sums[SUM] + sums[SUMS + SUM]) / count;
+    values[at + LEVEL] = ((sums[SQUARES] + sums[SUMS + SQUARES]) / count - mean * mean) / this.#runLength ** 2;
+    toDecibels(values, at + LEVEL);
+    for (let i = 0; i < SUMS; i++) {
+      sums[SUMS + i] = sums[i];
+      sums[i] = 0;
+    }
     const level = Math.max(values[at + LEVEL], QUIETEST_DB - ABOVE_NOISE_DB);
     this.#peak = Math.max(level, this.#peak - 0.03);
     this.#noise = Math.min(level, this.#noise + 0.04);

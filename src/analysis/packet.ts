@@ -21,7 +21,9 @@ export const Packet = {
   hindsight: 7,
   /** The chance of speech `FORESIGHT` hops after the present, or 0. */
   foresight: 8,
-  window: 9,
+  /** 1 if the window is the last packet's, a moment on. Then only its last moment is sent, in the place of the first. */
+  slid: 9,
+  window: 10,
 } as const;
 
 export const PacketKind = {
@@ -38,5 +40,16 @@ export const PACKET_SIZE = Packet.window + WINDOW * MOMENT;
 
 export const createPacket = (): Float64Array => new Float64Array(PACKET_SIZE);
 
-/** Where its known moments end. */
-export const usedLength = (packet: Float64Array): number => Packet.window + (packet[Packet.known] | 0) * MOMENT;
+/** Where the moments that are sent end. */
+export const usedLength = (packet: Float64Array): number =>
+  Packet.window + (packet[Packet.slid] ? 1 : packet[Packet.known] | 0) * MOMENT;
+
+/** Makes a packet that has `slid` whole. `last` must be shown every packet of a line, and keeps what the next needs. */
+export function restoreWindow(packet: Float64Array, last: Float64Array): void {
+  if (packet[Packet.slid]) {
+    last.copyWithin(Packet.window, Packet.window + MOMENT);
+    for (let i = 0; i < MOMENT; i++) last[PACKET_SIZE - MOMENT + i] = packet[Packet.window + i];
+    for (let i = 0; i < Packet.window; i++) last[i] = packet[i];
+    packet.set(last);
+  } else last.set(packet);
+}

@@ -46,18 +46,26 @@ function design(step: number, period: number, span: number): Filter {
   return { table, taps, phases };
 }
 
+/** A place in the heap for a filter's table. */
+interface Shelf {
+  readonly table: number;
+  loaded: Filter | undefined;
+}
+
 /** The part of the heap that all resamplers on a thread work in, and their filters. */
 export class ResamplerSpace {
   readonly kernel: Kernel;
-  readonly table: number;
+  /** Analysis and playback take turns, and would keep replacing each other's table on a single shelf. */
+  readonly causal: Shelf;
+  readonly timely: Shelf;
   readonly input: number;
   readonly output: number;
-  loaded: Filter | undefined;
   readonly #filters = new Map<string, Filter>();
 
   constructor(kernel: Kernel) {
     this.kernel = kernel;
-    this.table = kernel.reserve(MAX_TABLE);
+    this.causal = { table: kernel.reserve(MAX_TABLE), loaded: undefined };
+    this.timely = { table: kernel.reserve(MAX_TABLE), loaded: undefined };
     this.input = kernel.reserve(MAX_TAPS + BLOCK);
     this.output = kernel.reserve(BLOCK);
   }
@@ -76,6 +84,7 @@ export class Resampler {
   readonly buffer: Float32Array;
   filled = 0;
   readonly #space: ResamplerSpace;
+  readonly #shelf: Shelf;
   readonly #filter: Filter;
   readonly #step: number;
   readonly #period: number;
@@ -85,14 +94,16 @@ export class Resampler {
   /**
    * A `causal` one never waits for input, so its output is late by half of `span`.
    * The other kind stays in time, and needs that much input in advance.
+   * Every `read` copies `block` samples, so keep that near what is written between two.
    */
-  constructor(space: ResamplerSpace, from: number, to: number, span: number, causal: boolean) {
+  constructor(space: ResamplerSpace, from: number, to: number, span: number, causal: boolean, block = BLOCK) {
     const common = gcd(from, to);
     this.#space = space;
+    this.#shelf = causal ? space.causal : space.timely;
     this.#step = from / common;
     this.#period = to / common;
     this.#filter = space.filter(this.#step, this.#period, span);
-    this.buffer = new Float32Array(this.#filter.taps + BLOCK);
+    this.buffer = new Float32Array(this.#filter.taps + block);
     this.#lead = (causal ? this.#filter.taps : this.#filter.taps / 2) - 1;
     this.reset();
   }
@@ -115,19 +126,20 @@ export class Resampler {
   /** Reads up to `wanted` samples into `out` from index `at`, and returns how many. */
   read(out: Float32Array, at: number, wanted: number): number {
     const space = this.#space;
+    const shelf = this.#shelf;
     const filter = this.#filter;
     const { heap, operations } = space.kernel;
     const ready = Math.ceil(((this.filled - filter.taps + 1) * this.#period - this.#phase) / this.#step);
     const count = Math.min(wanted, ready, BLOCK);
     if (count <= 0) return 0;
-    if (space.loaded !== filter) heap.set(filter.table, space.table);
-    space.loaded = filter;
+    if (shelf.loaded !== filter) heap.set(filter.table, shelf.table);
+    shelf.loaded = filter;
     heap.set(this.buffer, space.input);
     operations.convolve(
       space.output,
       count,
       space.input,
-      space.table,
+      shelf.table,
       filter.taps,
       filter.phases,
       this.#phase,

@@ -284,7 +284,11 @@ export class Voice implements LipSync {
       mode.follow();
       if (mode.pipeline && (mode.busy || !mode.pipeline.timeline.spent)) continue;
       this.#speechAhead.delete(mode);
-      this.#speechShown.delete(mode);
+      // In the queue, so that it cannot overtake a start that is still waiting there.
+      this.#host.delayed.add(
+        () => 0,
+        () => this.#speechShown.delete(mode),
+      );
     }
     this.#announce();
   }

@@ -1,4 +1,4 @@
-import { Packet } from '../analysis/packet.js';
+import { createPacket, Packet, restoreWindow } from '../analysis/packet.js';
 import { Frame } from '../blend/frame.js';
 import { FrameMaker } from '../blend/frame-maker.js';
 import { MODES } from '../blend/modes.js';
@@ -9,6 +9,7 @@ import type { WorkerApi } from './protocol.js';
 
 interface Pipeline {
   maker: FrameMaker;
+  lastPacket: Float64Array;
   phonemes: Map<number, PhonemeEvidence>;
 }
 
@@ -35,9 +36,11 @@ export function createBlendService(): WorkerApi {
       link.packets = openInbox(routes.packets, {
         onRecord(id, packet) {
           const pipeline = pipelines.get(id);
+          if (!pipeline) return;
           link.arrivedAt = packet[Packet.sentAt] && wallClock();
-          pipeline?.phonemes.get(packet[Packet.line])?.fuse(packet);
-          pipeline?.maker.push(packet);
+          if (packet[Packet.line] > 0) restoreWindow(packet, pipeline.lastPacket);
+          pipeline.phonemes.get(packet[Packet.line])?.fuse(packet);
+          pipeline.maker.push(packet);
         },
         onFlush() {
           // A page that shares memory with us fetches its frames in sample().
@@ -63,7 +66,7 @@ export function createBlendService(): WorkerApi {
         link.frames.write(id, frame, Frame.size);
       });
       maker.onCadence = settings.onCadence;
-      pipelines.set(id, { maker, phonemes: new Map() });
+      pipelines.set(id, { maker, lastPacket: createPacket(), phonemes: new Map() });
     },
     configure: (id, settings) => pipelines.get(id)?.maker.configure(settings.blend, MODES[settings.mode]),
     addSpans(id, line, spans) {

@@ -222,7 +222,10 @@ function renderQuantum(context, sound) {
   const heard = sound && new Float32Array(QUANTUM);
   for (const node of context.nodes) {
     const inputs = node.inputNumbers.map((input) => node.pull(input));
-    if (!node.processor.process(inputs, node.sounds)) context.nodes.delete(node);
+    // As in Firefox, outputs are not zeroed.
+    const outputs = node.sounds.map((channels) => (world.keepsChannels ? channels : []));
+    for (const { output } of node.outputs) outputs[output] = node.sounds[output];
+    if (!node.processor.process(inputs, outputs)) context.nodes.delete(node);
     else if (heard) for (const { output } of node.outputs) mixInto(heard, node.sounds[output][0]);
   }
   sound?.push(...heard);
@@ -275,8 +278,10 @@ export function simulateBrowser(sampleRate = 48000, isolated = false) {
   world = {
     workers: new Set(),
     allowsAudio: true,
-    /** Set to 'page' or 'worker', and that thread's messages wait. */
+    /** Set to 'page', 'worker' or 'audio', and that thread's messages wait. */
     stalled: undefined,
+    /** Whether an output that is not connected has channels, as in Firefox but not in Chromium. */
+    keepsChannels: false,
     waiting: () => mail.length,
     /** How often each thread was woken by another. */
     wakes: { page: 0, worker: 0, audio: 0 },
@@ -320,6 +325,11 @@ export function simulateBrowser(sampleRate = 48000, isolated = false) {
         for (const end = now + 1000; now < end; ) step();
         vi.advanceTimersByTime(250);
       }
+    },
+
+    /** Runs the audio thread and the mail, but none of the page's timers. */
+    runFrozen(seconds) {
+      for (const end = now + 1000 * seconds; now < end; ) step();
     },
 
     close() {

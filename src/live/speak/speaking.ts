@@ -9,6 +9,9 @@ import type { VoiceHost, VoiceMode } from '../voice-mode.js';
 import type { SpeakOptions } from './line-types.js';
 import { type LineHost, SpokenLine } from './spoken-line.js';
 
+/** A browser charges for every connected output, silent or not. By this long after a line the mouth is at rest. */
+const UNPLUG_AFTER_MS = 1500;
+
 /** A voice's speaking mode: the page's view of the worklet's queue of lines. */
 export class Speaking implements VoiceMode {
   readonly mode = 'speaking';
@@ -19,6 +22,7 @@ export class Speaking implements VoiceMode {
   readonly #host: VoiceHost;
   #nextLine = 1;
   #paused = false;
+  #idleMs = 0;
 
   readonly #lineHost: LineHost = {
     post: (command, transferred) => this.pipeline?.post(command, transferred),
@@ -55,6 +59,8 @@ export class Speaking implements VoiceMode {
   open(options: SpeakOptions): SpokenLine {
     const line = new SpokenLine(this.#nextLine++, options, this.#lineHost);
     this.pipeline ??= this.#createPipeline();
+    this.pipeline.node.connect(this.#host.output, this.pipeline.slot);
+    this.#idleMs = 0;
     this.pipeline.post({ type: 'open', line: line.id, cushionMs: line.cushionMs });
     this.lines.push(line);
     return line;
@@ -68,6 +74,9 @@ export class Speaking implements VoiceMode {
   /** Tells the line whose turn it is that `ms` have passed. */
   wait(ms: Milliseconds): void {
     if (!this.#paused) this.lines[0]?.takeTurn(ms, this.lines.length > 1);
+    if (this.lines.length > 0 || this.#idleMs >= UNPLUG_AFTER_MS) return;
+    this.#idleMs += ms;
+    if (this.#idleMs >= UNPLUG_AFTER_MS) this.pipeline?.node.disconnect(this.pipeline.slot);
   }
 
   /** Last first, so that no queued line gets to start between two messages. */
@@ -115,7 +124,6 @@ export class Speaking implements VoiceMode {
       onFrame: (frame) => host.onFrame(this, frame),
       onCrash: () => host.onCrash(this),
     });
-    pipeline.node.connect(host.output, pipeline.slot);
     pipeline.post({ type: 'pause', paused: this.#paused });
     return pipeline;
   }
