@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fromRoot } from '../scripts/entries.js';
 import { decodeAudio } from '../src/audio/decoder.js';
+import { headAudio } from './contenders/head-audio.js';
+import { measureCosts } from './cost.js';
 
 const RATE = 48000;
 const TEXT = { type: 'string' } as const;
@@ -54,45 +56,51 @@ const transcript = readFileSync(fromRoot('test/fixtures/speech.tsv'), 'utf8').sp
 const folder = mkdtempSync(join(tmpdir(), 'lipstream-bench-'));
 const rows: Record<string, object> = {};
 
-function record(name: string, seconds: number, { wall, cpu, megabytes }: ReturnType<typeof bake>): void {
+const peer = await headAudio();
+const peerAudio = Float32Array.from(new Int16Array(speech.buffer), (sample) => sample / 32768);
+
+/** HeadAudio is timed after every run, as a machine's speed drifts. */
+async function record(name: string, seconds: number, { wall, cpu, megabytes }: ReturnType<typeof bake>): Promise<void> {
+  const [{ cpuMsPerSecond }] = await measureCosts([peer], peerAudio);
   rows[name] = {
     'audio s': Math.round(seconds),
     'wall s': +wall.toFixed(1),
     'CPU s': +cpu.toFixed(1),
     'times real time per core': Math.round(seconds / cpu),
+    "to HeadAudio's analysis": +((1000 * cpu) / seconds / cpuMsPerSecond).toFixed(2),
     'peak MB': Math.round(megabytes),
   };
 }
 
-function longFile(length: number, alsoOtherWays: boolean): void {
+async function longFile(length: number, alsoOtherWays: boolean): Promise<void> {
   const repeats = Math.ceil((length * 60) / speechSeconds);
   const seconds = repeats * speechSeconds;
   const path = join(folder, `${length}.wav`);
   writeFileSync(path, wavHeader(repeats * speech.length));
   for (let i = 0; i < repeats; i++) appendFileSync(path, speech);
-  record(`${length} min`, seconds, bake(path));
+  await record(`${length} min`, seconds, bake(path));
   if (!alsoOtherWays) return;
   const bytes = statSync(join(folder, `${length}.lipstream.json`)).size;
   console.log(`JSON: ${Math.round(bytes / seconds)} bytes per second of speech`);
-  record(`${length} min to CSV`, seconds, bake(path, '--format', 'csv'));
+  await record(`${length} min to CSV`, seconds, bake(path, '--format', 'csv'));
   writeFileSync(join(folder, `${length}.txt`), `${transcript}\n`.repeat(repeats));
-  record(`${length} min with transcript`, seconds, bake(path, '--out', join(folder, 'aligned')));
+  await record(`${length} min with transcript`, seconds, bake(path, '--out', join(folder, 'aligned')));
 }
 
-function shortLines(): void {
+async function shortLines(): Promise<void> {
   const lines = join(folder, 'lines');
   const line = speech.subarray(0, 2 * Math.round(3.3 * RATE));
   mkdirSync(lines);
   for (let i = 0; i < lineCount; i++)
     writeFileSync(join(lines, `${i}.wav`), Buffer.concat([wavHeader(line.length), line]));
-  record(`${lineCount} lines`, 3.3 * lineCount, bake(lines));
-  record(`${lineCount} lines, unchanged`, 3.3 * lineCount, bake(lines));
+  await record(`${lineCount} lines`, 3.3 * lineCount, bake(lines));
+  await record(`${lineCount} lines, unchanged`, 3.3 * lineCount, bake(lines));
 }
 
 try {
   console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}`);
-  if (lineCount) shortLines();
-  if (minutes) for (const length of [minutes / 4, minutes / 2, minutes]) longFile(length, length === minutes);
+  if (lineCount) await shortLines();
+  if (minutes) for (const length of [minutes / 4, minutes / 2, minutes]) await longFile(length, length === minutes);
   console.table(rows);
 } finally {
   rmSync(folder, { recursive: true, force: true });
