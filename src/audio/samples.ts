@@ -38,6 +38,13 @@ export const SAMPLE_TYPES: Readonly<Record<string, SampleType>> = {
   alaw: [1, alaw],
 };
 
+/** Outside the reader's closure, so that V8 optimises it once and not for each file. */
+function readChannel(read: SampleType[1], view: DataView, from: number, stride: number, length: number): Float32Array {
+  const samples = new Float32Array(length);
+  for (let i = 0, at = from; i < length; i++, at += stride) samples[i] = read(view, at);
+  return samples;
+}
+
 /** Returns a function that takes interleaved bytes, cut anywhere, and hands on the whole frames. */
 export function createSampleReader(
   [size, read]: SampleType,
@@ -55,9 +62,7 @@ export function createSampleReader(
     const view = viewOf(bytes);
     const channels: Float32Array[] = [];
     for (let channel = 0; channel < channelCount; channel++) {
-      const samples = new Float32Array(length);
-      for (let i = 0, at = channel * size; i < length; i++, at += stride) samples[i] = read(view, at);
-      channels.push(samples);
+      channels.push(readChannel(read, view, channel * size, stride, length));
     }
     onAudio({ channels, sampleRate });
   };
