@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { toText } from '../../scripts/byte-text.js';
 import { fromRoot } from '../../scripts/entries.js';
-import { bundlePage } from '../../scripts/serve.js';
 import { openPage } from '../support/browser.js';
 
 const PAGE = 'test/browser/pages/tracks.ts';
@@ -93,7 +92,11 @@ test("the browser's own parsers read our WebVTT, XML and phoneme-bearing WAV", a
 });
 
 test('playing tracks brings in no model and no Web Audio', async () => {
-  const code = Object.values(await bundlePage(PAGE)).join('');
+  const code = await session.page.evaluate(async () => {
+    (await loadPlayer('/speech.cues')).sample(1);
+    const scripts = performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js'));
+    return (await Promise.all(scripts.map(async ({ name }) => (await fetch(name)).text()))).join('');
+  });
   expect(code).toContain('MohoSwitch1');
   expect(code).not.toMatch(/AudioContext|AudioWorklet|WebAssembly|new Worker/);
   expect(code).not.toContain(toText(readFileSync(fromRoot('src/analysis/model.bin')).subarray(0, 8)));
