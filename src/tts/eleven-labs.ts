@@ -43,6 +43,9 @@ interface Message extends ElevenLabsAlignments {
   detail?: unknown;
 }
 
+/** What the SDK's `convertWithTimestamps()` gives. */
+type Timestamped = { audioBase64: string };
+
 const PROVIDER = 'ElevenLabs';
 const FOR_AGENTS = 'this is the socket of an agent. Pass its conversation to elevenLabsAgent(), from lipstream/agents.';
 const RAW: Record<string, Encoding> = { pcm: 'pcm16', ulaw: 'mulaw', alaw: 'alaw' };
@@ -56,7 +59,7 @@ function formatOf({ outputFormat = 'mp3' }: ElevenLabsOptions): AudioFormat {
 /** Plays an HTTP reply or an SDK stream of ElevenLabs, with or without timestamps. */
 export function speakElevenLabs(
   lips: Speaker,
-  reply: Reply<object> | { audioBase64: string } | PromiseLike<{ audioBase64: string }>,
+  reply: Reply<object> | Timestamped | PromiseLike<Timestamped>,
   options: ElevenLabsOptions = {},
 ): Line {
   const line = openLine(lips, formatOf(options), options);
