@@ -7,3 +7,6 @@ export const EMBEDDED_VOICES = {
 } as const;
 
 export type EmbeddedVoice = keyof typeof EMBEDDED_VOICES;
+
+/** The choice, beside those, of a speech server. */
+export const SERVER_VOICE = 'server';

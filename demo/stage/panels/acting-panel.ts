@@ -4,8 +4,6 @@ import { MOOD_CHANNEL, onMoodKey } from '../performer.js';
 import { MOODS, type Mood } from '../setup/settings.js';
 import type { Stage } from '../stage.js';
 
-const STEP_SECONDS = 0.6;
-
 export const capitalized = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
 export function mountEmotions({ store }: Stage): void {
@@ -39,31 +37,8 @@ export function markEmotions(shown: readonly Mood[]): void {
   byId('unshown').hidden = shown.length === MOODS.length;
 }
 
-/** The range-of-motion routine: every shape once, named in the status line. */
-export function mountMouthTest({ performer, report }: Stage): void {
-  const button = byId('mouth-test');
-  let timer: ReturnType<typeof setInterval> | undefined;
-
-  function stop(): void {
-    clearInterval(timer);
-    performer.routine = undefined;
-    button.ariaPressed = 'false';
-    report({ routine: undefined });
-  }
-
-  button.onclick = guarded(async () => {
-    const { createRangeOfMotion } = await import('lipstream/rigs');
-    if (performer.routine) return stop();
-    const { sample, steps } = createRangeOfMotion({ stepSeconds: STEP_SECONDS });
-    const startedAt = performance.now();
-    const seconds = () => (performance.now() - startedAt) / 1000;
-    performer.routine = () => sample(seconds());
-    button.ariaPressed = 'true';
-    timer = setInterval(() => {
-      const step = Math.floor(seconds() / STEP_SECONDS);
-      if (step >= steps.length) stop();
-      else report({ routine: `Testing mouth shape ${step + 1} of ${steps.length}: ${steps[step].label}` });
-    }, 50);
-  });
-  addEventListener('keydown', ({ key }) => key === 'Escape' && stop());
+export function mountMouthTest(stage: Stage): void {
+  const toggle = guarded(async () => (await import('../mouth-test.js')).toggleMouthTest(stage));
+  byId('mouth-test').onclick = toggle;
+  addEventListener('keydown', ({ key }) => key === 'Escape' && stage.performer.routine && toggle());
 }

@@ -3,7 +3,8 @@
 import mergePatch from 'json-merge-patch';
 import { MEGABYTE } from '../../shared/files.js';
 import { notify } from '../../shared/notice.js';
-import { addAvatar, checkRoom, describeAvatar, freeName, listAvatars, MAX_AVATAR_MEGABYTES } from '../setup/avatars.js';
+import { listAvatars } from '../setup/avatars.js';
+import { addAvatar, checkRoom, describeAvatar, freeName, MAX_AVATAR_MEGABYTES } from '../setup/new-avatar.js';
 import type { Avatar } from '../setup/settings.js';
 import { readSetupFile, writeSetup } from '../setup/setup.js';
 import { newId, type Store } from '../setup/store.js';

@@ -1,10 +1,9 @@
 import { SYNC_OFFSET_MS } from '../../overlay/obs.js';
 import { byId } from '../../shared/dom.js';
-import { download } from '../../shared/files.js';
 import { guarded, notify } from '../../shared/notice.js';
 import { IN_STUDIO } from '../../shared/studio.js';
 import { overlayLink } from '../setup/document.js';
-import { avatarOf, BACKGROUNDS, overlaySettings } from '../setup/settings.js';
+import { BACKGROUNDS } from '../setup/settings.js';
 import type { Stage } from '../stage.js';
 
 export function mountObsPanel({ store }: Stage): void {
@@ -34,14 +33,5 @@ export function mountObsPanel({ store }: Stage): void {
       notify('The browser would not copy the link. It is selected: copy it yourself.', 'warning');
     }
   };
-  save.onclick = guarded(async () => {
-    const { settings } = store;
-    const [{ overlayFile }, { writeSetup }] = await Promise.all([
-      import('../../overlay/file.js'),
-      import('../setup/setup.js'),
-    ]);
-    const setup = await writeSetup(overlaySettings(settings), await store.filesOf(avatarOf(settings)));
-    download('lipstream-overlay.html', overlayFile(setup), 'text/html');
-    notify('Keep the file in a folder where it can stay, then open it. It shows the address to paste into OBS.');
-  });
+  save.onclick = guarded(async () => (await import('./overlay-download.js')).downloadOverlay(store));
 }

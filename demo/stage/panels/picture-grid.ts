@@ -6,7 +6,7 @@ import { isModel } from '../faces/open-face.js';
 import { bodyPlaceOf, placeOf, shapeFor, shapesOf } from '../faces/picture-layout.js';
 import { guessLayout } from '../faces/picture-names.js';
 import { loadPictures, releasePictures } from '../faces/pictures.js';
-import { MAX_AVATAR_MEGABYTES } from '../setup/avatars.js';
+import { MAX_AVATAR_MEGABYTES } from '../setup/new-avatar.js';
 import { type Avatar, avatarOf, MOODS, type Mood, type MouthSet } from '../setup/settings.js';
 import type { Store } from '../setup/store.js';
 import { capitalized } from './acting-panel.js';

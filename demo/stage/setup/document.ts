@@ -7,7 +7,7 @@ import { overlaySettings, repairSettings, type Settings } from './settings.js';
 const FORMAT = 'lipstream.stage';
 const VERSION = 1;
 
-const DOCUMENT = v.looseObject({ format: v.literal(FORMAT), version: v.optional(v.unknown()) });
+const DOCUMENT = v.object({ format: v.literal(FORMAT), version: v.optional(v.unknown()) });
 const CONTENT = v.object({ version: v.literal(VERSION), settings: v.record(v.string(), v.unknown()) });
 
 export interface SetupDocument {
