@@ -38,7 +38,8 @@ export function markEmotions(shown: readonly Mood[]): void {
 }
 
 export function mountMouthTest(stage: Stage): void {
-  const toggle = guarded(async () => (await import('../mouth-test.js')).toggleMouthTest(stage));
-  byId('mouth-test').onclick = toggle;
-  addEventListener('keydown', ({ key }) => key === 'Escape' && stage.performer.routine && toggle());
+  const load = () => import('../mouth-test.js');
+  const stop = guarded(async () => (await load()).stopMouthTest(stage));
+  byId('mouth-test').onclick = guarded(async () => (await load()).toggleMouthTest(stage));
+  addEventListener('keydown', ({ key }) => key === 'Escape' && stage.performer.routine && stop());
 }

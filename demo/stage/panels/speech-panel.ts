@@ -45,10 +45,12 @@ export function mountSpeechPanel(stage: Stage, captions: Captions): (file: File)
     event.preventDefault();
     form.requestSubmit();
   });
-  const stopAll = guarded(async () => {
-    (await loading)?.interrupt();
-    return IN_STUDIO && callStudio('interrupt', { method: 'POST' });
-  });
+  const stopAll = guarded(() =>
+    Promise.all([
+      loading?.then((speech) => speech.interrupt()),
+      IN_STUDIO && callStudio('interrupt', { method: 'POST' }),
+    ]),
+  );
   byId('interrupt').onclick = stopAll;
   addEventListener('keydown', ({ key }) => key === 'Escape' && stopAll());
 
