@@ -39,7 +39,7 @@ const inputs = quantaOf(audio).map((quantum) => [[quantum]]);
 const outputs = [[new Float32Array(QUANTUM), new Float32Array(QUANTUM)]];
 for (const name of [LISTEN_PROCESSOR, SPEAK_PROCESSOR]) {
   const Processor = await loadProcessor(name, () => runInThisContext(worklet));
-  const { processor, port } = startProcessor(Processor, { processorOptions: { model: await loadModel() } });
+  const { processor, port } = startProcessor(Processor, { processorOptions: { model: await loadModel(), link: 1 } });
   const clip: PlaybackCommand = { type: 'audio', line: 1, channels: [audio], sampleRate: RATE };
   const clips = Array(Math.ceil((ROUNDS * CALLS) / inputs.length) + 1).fill(clip);
   let messages = 0;

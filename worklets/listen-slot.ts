@@ -65,6 +65,6 @@ export class ListenSlot extends Slot {
     this.#calmHops = isSilence(packet) && !this.tracing ? Math.min(RESTING_AFTER, this.#calmHops + 1) : 0;
     this.write(packet);
     const cadence = this.#calmHops < RESTING_AFTER ? this.#frames : this.#restingFrames;
-    if (cadence.fallsOn(packet) || deadHops >= SLEEP_AFTER) this.host.mustFlush = true;
+    if (cadence.fallsOn(packet) || deadHops >= SLEEP_AFTER) this.host.post.mustFlush = true;
   }
 }

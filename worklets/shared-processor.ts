@@ -1,7 +1,6 @@
 import { Engine } from '../src/analysis/engine.js';
-import { openOutbox } from '../src/threads/mail/mailbox.js';
-import type { Outbox } from '../src/threads/mail/types.js';
 import type { Command, ProcessorOptions, Report, SlotReport } from '../src/threads/protocol.js';
+import { Post } from './post.js';
 import { QUANTUM, type Slot, type SlotHost } from './slot.js';
 
 export type SlotClass = new (host: SlotHost, pipeline: number, index: number) => Slot;
@@ -9,24 +8,20 @@ export type SlotClass = new (host: SlotHost, pipeline: number, index: number) =>
 /** Runs several voices. A browser charges more for calling a processor, and for each message, than a quiet voice costs. */
 export class SharedProcessor extends AudioWorkletProcessor implements SlotHost {
   readonly engine: Engine;
+  readonly post: Post;
   clock = -QUANTUM;
-  mustFlush = false;
   readonly #SlotClass: SlotClass;
   #slots: Slot[] = [];
-  #worker: Outbox | undefined;
   #running = true;
   /** Whether an output may still hold the sound of a voice that has left. */
   #stale = false;
 
-  constructor({ model }: ProcessorOptions, SlotClass: SlotClass) {
+  constructor({ model, link }: ProcessorOptions, SlotClass: SlotClass) {
     super();
     this.engine = Engine.for(model);
+    this.post = Post.of(link);
     this.#SlotClass = SlotClass;
     this.port.onmessage = ({ data }: MessageEvent<Command>) => this.#obey(data);
-  }
-
-  write(pipeline: number, packet: Float64Array, length: number): void {
-    this.#worker?.write(pipeline, packet, length);
   }
 
   report(pipeline: number, report: Report): void {
@@ -50,21 +45,18 @@ export class SharedProcessor extends AudioWorkletProcessor implements SlotHost {
         this.#remove(slot);
         this.report(slot.pipeline, { type: 'crash' });
       }
-      if (this.mustFlush && i === slots.length - 1) {
-        this.mustFlush = false;
-        this.#worker?.flush();
-      }
+      if (i === slots.length - 1) this.post.afterProcess((this.clock / QUANTUM) | 0);
       if (started) slot.busyMs += Date.now() - started;
     }
     return true;
   }
 
   #obey(command: Command): void {
-    if (command.type === 'link' || command.type === 'stop') {
-      this.#worker?.close();
-      this.#worker = command.type === 'link' ? openOutbox(command.address) : undefined;
-      this.#running = command.type === 'link';
-      if (!this.#running) this.port.close();
+    if (command.type === 'link') this.post.open(command.address);
+    else if (command.type === 'stop') {
+      if (command.unlink) this.post.close();
+      this.#running = false;
+      this.port.close();
     } else if (command.type === 'join') this.#slots.push(new this.#SlotClass(this, command.pipeline, command.slot));
     else {
       const slot = this.#slots.find(({ pipeline }) => pipeline === command.pipeline);

@@ -1,17 +1,16 @@
 import type { Engine } from '../src/analysis/engine.js';
 import { Packet, usedLength } from '../src/analysis/packet.js';
 import type { PlaybackCommand, ProcessorSettings, Report } from '../src/threads/protocol.js';
+import type { Post } from './post.js';
 
 export const QUANTUM = 128;
 
 /** What a processor offers the voices that share it. */
 export interface SlotHost {
   readonly engine: Engine;
+  readonly post: Post;
   /** The audio clock's sample at the start of the quantum. */
   readonly clock: number;
-  /** Set to have the worker woken at the end of the quantum. */
-  mustFlush: boolean;
-  write(pipeline: number, packet: Float64Array, length: number): void;
   report(pipeline: number, report: Report): void;
 }
 
@@ -36,6 +35,6 @@ export abstract class Slot {
   protected write(packet: Float64Array): void {
     packet[Packet.sentAt] = this.tracing ? Date.now() : 0;
     packet[Packet.busyMs] = this.busyMs;
-    this.host.write(this.pipeline, packet, usedLength(packet));
+    this.host.post.write(this.pipeline, packet, usedLength(packet));
   }
 }

@@ -10,7 +10,7 @@ export class SpeakSlot extends Slot {
   );
   readonly #analyser = new PlaybackAnalyser(this.#queue, this.index, (packet) => {
     this.write(packet);
-    this.host.mustFlush = true;
+    this.host.post.mustFlush = true;
   });
 
   configure({ jawOnly, hops }: ProcessorSettings): void {

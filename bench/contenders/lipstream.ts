@@ -47,7 +47,7 @@ export async function lipstream(mode: 'listening' | 'speaking', options: BlendOp
   return {
     costCovers: listens ? 'the worklet processor' : 'the worklet processor, with playback from 24 kHz',
     async prepare(audio) {
-      const { processor, port, run } = startProcessor(Processor, { processorOptions: { model } });
+      const { processor, port, run } = startProcessor(Processor, { processorOptions: { model, link: 1 } });
       const toWorker = new MessageChannel();
       let messages = 0;
       // Nobody reads during the run, so each message is answered here, or the processor would stop sending.

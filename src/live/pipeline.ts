@@ -58,8 +58,8 @@ export class Pipeline {
   /** Starts the blender, in a worker that is new to it. */
   link(): void {
     const { blend, mode, onCadence } = this.#hooks.settings();
-    this.#shared.link();
-    this.#resources.worker.api.open(this.id, this.#shared.id, { blend, mode, onCadence });
+    this.#shared.openLink();
+    this.#resources.worker.api.open(this.id, this.#shared.link.id, { blend, mode, onCadence });
     this.configure();
   }
 
@@ -75,7 +75,11 @@ export class Pipeline {
 
   /** Takes in the frames that are waiting in shared memory. */
   collect(): void {
-    this.#shared.collect();
+    this.#shared.link.collect();
+  }
+
+  unplug(): void {
+    this.#shared.unplug(this.slot);
   }
 
   /** Sets the timeline's time to the moment to show. The clock must be up to date. */
@@ -98,9 +102,10 @@ export class Pipeline {
   }
 
   #receive(frame: Float64Array): void {
+    const { message } = this.#shared.link;
     this.frames++;
-    if (this.#message !== this.#shared.message) this.#arrival = frame[Frame.time] - performance.now() / 1000;
-    this.#message = this.#shared.message;
+    if (this.#message !== message) this.#arrival = frame[Frame.time] - performance.now() / 1000;
+    this.#message = message;
     this.timeline.push(frame);
     this.#hooks.onFrame(frame);
   }

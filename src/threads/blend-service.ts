@@ -30,9 +30,9 @@ export function createBlendService(): WorkerApi {
   const links = new Map<number, Link>();
   return {
     ping() {},
-    link(node, routes) {
+    link(linkId, routes) {
       const link: Link = { frames: openOutbox(routes.frames), arrivedAt: 0, news: false };
-      links.set(node, link);
+      links.set(linkId, link);
       link.packets = openInbox(routes.packets, {
         onRecord(id, packet) {
           const pipeline = pipelines.get(id);
@@ -49,13 +49,13 @@ export function createBlendService(): WorkerApi {
         },
       });
     },
-    unlink(node) {
-      links.get(node)?.packets?.close();
-      links.get(node)?.frames.close();
-      links.delete(node);
+    unlink(linkId) {
+      links.get(linkId)?.packets?.close();
+      links.get(linkId)?.frames.close();
+      links.delete(linkId);
     },
-    open(id, node, settings) {
-      const link = links.get(node);
+    open(id, linkId, settings) {
+      const link = links.get(linkId);
       if (!link) return;
       let speaking = 0;
       const maker = new FrameMaker(settings.blend, MODES[settings.mode], (frame) => {

@@ -12,6 +12,8 @@ export const SPEAK_PROCESSOR = 'lipstream-speak';
 
 export interface ProcessorOptions {
   model: Model;
+  /** Processors with the same number share one route to the worker. */
+  link: number;
 }
 
 export interface ProcessorSettings {
@@ -35,7 +37,8 @@ export type SlotCommand =
   | { type: 'leave' }
   | PlaybackCommand;
 
-export type Command = { type: 'link'; address: Address } | { type: 'stop' } | (SlotCommand & { pipeline: number });
+export type Command =
+  { type: 'link'; address: Address } | { type: 'stop'; unlink: boolean } | (SlotCommand & { pipeline: number });
 
 export type InputState = 'none' | 'silent' | 'sound';
 
@@ -62,10 +65,10 @@ export interface BlenderSettings {
 /** The worker's control calls, made through comlink. A pipeline is one voice's listening, or its speaking. */
 export interface WorkerApi {
   ping(): void;
-  /** Takes a node's packets, and answers each pipeline's with frames. */
-  link(node: number, routes: { packets: Address; frames: Address }): void;
-  unlink(node: number): void;
-  open(pipeline: number, node: number, settings: BlenderSettings): void;
+  /** Takes a link's packets, and answers each pipeline's with frames. */
+  link(link: number, routes: { packets: Address; frames: Address }): void;
+  unlink(link: number): void;
+  open(pipeline: number, link: number, settings: BlenderSettings): void;
   configure(pipeline: number, settings: BlenderSettings): void;
   addSpans(pipeline: number, line: number, spans: VisemeSpan[]): void;
   dropSpans(pipeline: number, line: number): void;

@@ -76,7 +76,7 @@ export class Speaking implements VoiceMode {
     if (!this.#paused) this.lines[0]?.takeTurn(ms, this.lines.length > 1);
     if (this.lines.length > 0 || this.#idleMs >= UNPLUG_AFTER_MS) return;
     this.#idleMs += ms;
-    if (this.#idleMs >= UNPLUG_AFTER_MS) this.pipeline?.node.disconnect(this.pipeline.slot);
+    if (this.#idleMs >= UNPLUG_AFTER_MS) this.pipeline?.unplug();
   }
 
   /** Last first, so that no queued line gets to start between two messages. */

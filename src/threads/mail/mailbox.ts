@@ -3,7 +3,7 @@ import { createRing, openRingInbox, RingOutbox } from './ring-mail.js';
 import type { Address, Inbox, Outbox, Reader } from './types.js';
 
 /** A ring needs shared memory, and a way to wait for it that leaves the thread free. */
-const canShare = (): boolean => globalThis.crossOriginIsolated === true && 'waitAsync' in Atomics;
+export const canShare = (): boolean => globalThis.crossOriginIsolated === true && 'waitAsync' in Atomics;
 
 /** Both ends of a one-way route for records of `size` numbers. A ring keeps at least the last `capacity` of them. */
 export function createRoute(size: number, capacity: number): { from: Address; to: Address } {

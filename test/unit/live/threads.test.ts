@@ -96,7 +96,8 @@ test.each([
   ['a line', 'speaking', {}, 15],
   ['listening', 'listening', {}, 101],
   ['listening at 30 Hz', 'listening', { updateRate: 30 }, 31],
-  ['16 voices listening', 'listening', { voices: 16 }, 202],
+  ['20 voices listening', 'listening', { voices: 20 }, 101],
+  ['20 lines', 'speaking', { voices: 20 }, 15],
 ])('%s: %s wakes the worker and the page at most so often', (_, mode, options, perSecond) =>
   session(options, async (world, ...all) => {
     for (const lips of all) STARTS[mode](world, lips);
@@ -122,6 +123,18 @@ test('room tone sends ten messages a second, and speech after it is not late', a
   expect(Math.abs(shift)).toBeLessThan(0.04);
   expect(error).toBeLessThan(0.04);
 });
+
+test('voices go on when the one whose node opened the route has left', () =>
+  session({ voices: 3 }, async (world, first, listener, speaker) => {
+    for (const lips of [first, listener]) STARTS.listening(world, lips);
+    STARTS.speaking(world, speaker);
+    await world.run(0.3);
+    await world.settle(first.dispose());
+    await world.run(0.5);
+    expect(world.context.nodes.size).toBe(2);
+    for (const lips of [listener, speaker])
+      expect(mean(weightsOf(await world.run(1, lips)).map(parted))).toBeGreaterThan(0.4);
+  }));
 
 test('a voice that leaves in mid-sound leaves nothing in its place for the next', () =>
   session({ voices: 4 }, async (world, first, second, leaver, newcomer) => {
