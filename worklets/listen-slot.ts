@@ -1,10 +1,10 @@
-import { LEVEL, MOMENT } from '../src/analysis/evidence.js';
+import { LEVEL, MOMENT, QUANTUM } from '../src/analysis/evidence.js';
 import { Listener } from '../src/analysis/listener.js';
 import { Packet, usedLength } from '../src/analysis/packet.js';
 import { Cadence } from '../src/blend/cadence.js';
 import { SIL } from '../src/core/visemes.js';
 import type { InputState, ProcessorSettings } from '../src/threads/protocol.js';
-import { QUANTUM, Slot } from './slot.js';
+import { Slot } from './slot.js';
 
 /** After this many hops of dead input the mouth has long been at rest, and nothing more is sent. */
 const SLEEP_AFTER = 100;

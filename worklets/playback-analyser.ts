@@ -1,8 +1,7 @@
-import { FULL_LOOK_AHEAD, HOP_RATE, WINDOW, writeSilence } from '../src/analysis/evidence.js';
+import { FULL_LOOK_AHEAD, HOP_RATE, QUANTUM, WINDOW, writeSilence } from '../src/analysis/evidence.js';
 import { createPacket, Packet, PacketKind, type PacketSink } from '../src/analysis/packet.js';
 import { ANY_FRACTION } from '../src/core/units.js';
 import type { PlaybackQueue } from './playback-queue.js';
-import { QUANTUM } from './slot.js';
 
 /** Hops analysed in one quantum at most: about seven times the pace of playback. */
 const BUDGET = 2;

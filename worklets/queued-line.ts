@@ -1,8 +1,7 @@
 import { Analyser } from '../src/analysis/analyser.js';
 import type { Engine } from '../src/analysis/engine.js';
-import { FULL_LOOK_AHEAD, HOP_RATE } from '../src/analysis/evidence.js';
+import { FULL_LOOK_AHEAD, HOP_RATE, QUANTUM } from '../src/analysis/evidence.js';
 import { Resampler } from '../src/analysis/resampler.js';
-import { QUANTUM } from './slot.js';
 
 /** Filter length in samples of the slower rate: flat to 90% of its Nyquist frequency. */
 const FILTER_SPAN = 48;

@@ -1,7 +1,8 @@
 import { Engine } from '../src/analysis/engine.js';
+import { QUANTUM } from '../src/analysis/evidence.js';
 import type { Command, ProcessorOptions, Report, SlotReport } from '../src/threads/protocol.js';
 import { Post } from './post.js';
-import { QUANTUM, type Slot, type SlotHost } from './slot.js';
+import type { Slot, SlotHost } from './slot.js';
 
 export type SlotClass = new (host: SlotHost, pipeline: number, index: number) => Slot;
 

@@ -3,8 +3,6 @@ import { Packet, usedLength } from '../src/analysis/packet.js';
 import type { PlaybackCommand, ProcessorSettings, Report } from '../src/threads/protocol.js';
 import type { Post } from './post.js';
 
-export const QUANTUM = 128;
-
 /** What a processor offers the voices that share it. */
 export interface SlotHost {
   readonly engine: Engine;

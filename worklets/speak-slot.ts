@@ -1,7 +1,8 @@
+import { QUANTUM } from '../src/analysis/evidence.js';
 import type { PlaybackCommand, ProcessorSettings } from '../src/threads/protocol.js';
 import { PlaybackAnalyser } from './playback-analyser.js';
 import { PlaybackQueue } from './playback-queue.js';
-import { QUANTUM, Slot } from './slot.js';
+import { Slot } from './slot.js';
 
 /** Plays lines on one output. */
 export class SpeakSlot extends Slot {

@@ -70,14 +70,19 @@ export class Analyser {
     const end = Math.min(to, from + Math.ceil((this.#rate - this.#progress) / HOP_RATE));
     this.#progress += (end - from) * HOP_RATE;
     const completes = this.#progress >= this.#rate;
-    for (let at = from; at < end; ) {
+    let at = from;
+    if (jaw && channels.length === 1) {
+      jaw.hear(channels[0], from, end);
+      at = end;
+    }
+    while (at < end) {
       const count = Math.min(end - at, jaw ? BLOCK : resampler.room);
       const out = jaw ? mixed : resampler.buffer;
       const start = jaw ? 0 : resampler.filled;
       if (channels.length > 0) this.#downmix.write(channels, at, count, out, start);
       else out.fill(0, start, start + count);
       at += count;
-      if (jaw) jaw.hear(mixed, count);
+      if (jaw) jaw.hear(mixed, 0, count);
       else {
         resampler.filled += count;
         if (completes || resampler.room === 0)

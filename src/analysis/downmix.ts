@@ -1,5 +1,5 @@
 /** Far above full scale, yet small enough that nothing downstream overflows. */
-const LIMIT = 8;
+export const LIMIT = 8;
 const FOLLOW = 1 / 4096;
 const TINY = 1e-20;
 

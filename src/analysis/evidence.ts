@@ -5,6 +5,8 @@ export const MODEL_RATE = 16000;
 export const HOP = 160;
 export const HOP_RATE = 100;
 export const HOP_MS = 10;
+/** Samples that Web Audio renders at a time. */
+export const QUANTUM = 128;
 /** Width of the network's input. */
 export const INPUTS = 88;
 

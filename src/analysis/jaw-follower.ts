@@ -1,5 +1,6 @@
 import { ANY_FRACTION } from '../core/units.js';
 import { AA, SIL } from '../core/visemes.js';
+import { LIMIT } from './downmix.js';
 import { LEVEL, toDecibels } from './evidence.js';
 
 const QUIETEST_DB = -65;
@@ -26,21 +27,29 @@ export class JawFollower {
     this.#run = 0;
   }
 
-  hear(samples: Float32Array, count: number): void {
-    const sums = this.#sums;
+  /** The samples may be any at all: a run with a wild one counts as silent. */
+  hear(samples: Float32Array, from: number, to: number): void {
     const runLength = this.#runLength;
     let run = this.#run;
-    let inRun = this.#inRun;
-    for (let i = 0; i < count; i++) {
-      run += samples[i];
-      if (++inRun < runLength) continue;
-      sums[COUNT]++;
-      sums[SUM] += run;
-      sums[SQUARES] += run * run;
-      run = inRun = 0;
+    let left = runLength - this.#inRun;
+    let count = 0;
+    let sum = 0;
+    let squares = 0;
+    let i = from;
+    for (; i + left <= to; left = runLength, run = 0, count++) {
+      const end = i + left;
+      for (; i + 3 < end; i += 4) run += samples[i] + samples[i + 1] + (samples[i + 2] + samples[i + 3]);
+      for (; i < end; i++) run += samples[i];
+      if (!(Math.abs(run) < LIMIT * runLength)) continue;
+      sum += run;
+      squares += run * run;
     }
+    for (; i < to; i++, left--) run += samples[i];
     this.#run = run;
-    this.#inRun = inRun;
+    this.#inRun = runLength - left;
+    this.#sums[COUNT] += count;
+    this.#sums[SUM] += sum;
+    this.#sums[SQUARES] += squares;
   }
 
   /** Ends a hop, and fills in the silent moment at `at`. Its level is the variance of 20 ms, as the full tier's is. */

@@ -2,7 +2,10 @@ import { createPlainOperations } from './plain-kernel.js';
 
 /** The heavy loops. Arguments that name data are addresses in the heap, counted in 4-byte words. */
 export interface Operations {
-  /** Polyphase filter. Output `i` lies `(phase + i * step) / period` samples on; `taps` is a multiple of 16. */
+  /**
+   * Polyphase filter. Output `i` lies `(phase + i * step) / period` samples on; `taps` is a multiple of 16.
+   * If the filter `passes` samples, an output that falls on one is a copy of it.
+   */
   convolve(
     out: number,
     count: number,
@@ -13,6 +16,7 @@ export interface Operations {
     phase: number,
     step: number,
     period: number,
+    passes: boolean,
   ): void;
   variance(out: number, samples: number, length: number): void;
   /** Takes away the weighted mean, and with it any DC offset, then applies the window in place. */

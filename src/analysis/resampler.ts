@@ -1,3 +1,4 @@
+import { HOP, QUANTUM } from './evidence.js';
 import type { Kernel } from './kernel.js';
 
 const MAX_PHASES = 640;
@@ -11,6 +12,8 @@ interface Filter {
   readonly table: Float32Array;
   readonly taps: number;
   readonly phases: number;
+  /** Whether every input sample comes out as it is, which saves working it out. */
+  readonly passes: boolean;
 }
 
 export const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
@@ -25,12 +28,12 @@ function bessel(x: number): number {
 }
 
 /** A Kaiser-windowed sinc, `span` samples of the slower rate long, in each phase. */
-function design(step: number, period: number, span: number): Filter {
+function design(step: number, period: number, span: number, passes: boolean): Filter {
   const ratio = Math.max(1, step / period);
   const taps = Math.min(MAX_TAPS, Math.ceil((span * ratio) / 16) * 16);
   const phases = Math.min(period, MAX_PHASES, Math.floor(MAX_TABLE / taps));
-  // The transition band lies below the slower rate's Nyquist frequency, so that nothing folds back.
-  const cutoff = step === period ? 1 : (1 - 2.8 / span) / ratio;
+  // Otherwise the transition band lies below the slower rate's Nyquist frequency, so that nothing folds back.
+  const cutoff = passes ? 1 : (1 - 2.8 / span) / ratio;
   const table = new Float32Array(phases * taps);
   for (let phase = 0; phase < phases; phase++) {
     const row = table.subarray(phase * taps, (phase + 1) * taps);
@@ -43,7 +46,7 @@ function design(step: number, period: number, span: number): Filter {
     }
     for (let k = 0; k < taps; k++) row[k] /= sum;
   }
-  return { table, taps, phases };
+  return { table, taps, phases, passes };
 }
 
 /** A place in the heap for a filter's table. */
@@ -60,6 +63,9 @@ export class ResamplerSpace {
   readonly timely: Shelf;
   readonly input: number;
   readonly output: number;
+  /** The output at its two usual lengths, which copy far faster than by a loop. */
+  readonly hop: Float32Array;
+  readonly quantum: Float32Array;
   readonly #filters = new Map<string, Filter>();
 
   constructor(kernel: Kernel) {
@@ -68,11 +74,13 @@ export class ResamplerSpace {
     this.timely = { table: kernel.reserve(MAX_TABLE), loaded: undefined };
     this.input = kernel.reserve(MAX_TAPS + BLOCK);
     this.output = kernel.reserve(BLOCK);
+    this.hop = kernel.view(this.output, HOP);
+    this.quantum = kernel.view(this.output, QUANTUM);
   }
 
-  filter(step: number, period: number, span: number): Filter {
-    const key = `${step}/${period}/${span}`;
-    const filter = this.#filters.get(key) ?? design(step, period, span);
+  filter(step: number, period: number, span: number, passes: boolean): Filter {
+    const key = [step, period, span, passes].join();
+    const filter = this.#filters.get(key) ?? design(step, period, span, passes);
     this.#filters.set(key, filter);
     return filter;
   }
@@ -102,7 +110,7 @@ export class Resampler {
     this.#shelf = causal ? space.causal : space.timely;
     this.#step = from / common;
     this.#period = to / common;
-    this.#filter = space.filter(this.#step, this.#period, span);
+    this.#filter = space.filter(this.#step, this.#period, span, from === to || (this.#step === 1 && !causal));
     this.buffer = new Float32Array(this.#filter.taps + block);
     this.#lead = (causal ? this.#filter.taps : this.#filter.taps / 2) - 1;
     this.reset();
@@ -145,8 +153,10 @@ export class Resampler {
       this.#phase,
       this.#step,
       this.#period,
+      filter.passes,
     );
-    for (let i = 0, from = space.output; i < count; i++) out[at + i] = heap[from + i];
+    if (count === HOP || count === QUANTUM) out.set(count === HOP ? space.hop : space.quantum, at);
+    else for (let i = 0, from = space.output; i < count; i++) out[at + i] = heap[from + i];
     const position = this.#phase + count * this.#step;
     const used = Math.floor(position / this.#period);
     this.#phase = position % this.#period;

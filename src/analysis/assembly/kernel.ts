@@ -25,6 +25,22 @@ function multiplyAdd(a: v128, b: v128, c: f32): v128 {
   return f32x4.add(f32x4.mul(a, b), f32x4.splat(c));
 }
 
+function dot(x: usize, filter: usize, bytes: usize): f32 {
+  const end = x + bytes;
+  let sum = f32x4.splat(0);
+  do {
+    const early = addProduct(f32x4.mul(v128.load(x, 16), v128.load(filter, 16)), x, filter);
+    const late = f32x4.add(
+      f32x4.mul(v128.load(x, 32), v128.load(filter, 32)),
+      f32x4.mul(v128.load(x, 48), v128.load(filter, 48)),
+    );
+    sum = f32x4.add(sum, f32x4.add(early, late));
+    x += 64;
+    filter += 64;
+  } while (x < end);
+  return sumLanes(sum);
+}
+
 export function convolve(
   out: i32,
   count: i32,
@@ -35,26 +51,16 @@ export function convolve(
   phase: i32,
   step: i32,
   period: i32,
+  passes: bool,
 ): void {
   const bytes = at(taps);
   const whole = step / period;
   const part = step % period;
   let from = at(input);
   for (let i = 0; i < count; i++) {
-    let filter = at(table + (phases === period ? phase : (phase * phases) / period) * taps);
-    let x = from;
-    let sum = f32x4.splat(0);
-    do {
-      const early = addProduct(f32x4.mul(v128.load(x, 16), v128.load(filter, 16)), x, filter);
-      const late = f32x4.add(
-        f32x4.mul(v128.load(x, 32), v128.load(filter, 32)),
-        f32x4.mul(v128.load(x, 48), v128.load(filter, 48)),
-      );
-      sum = f32x4.add(sum, f32x4.add(early, late));
-      x += 64;
-      filter += 64;
-    } while (x < from + bytes);
-    store<f32>(at(out + i), sumLanes(sum));
+    const filter = at(table + (phases === period ? phase : (phase * phases) / period) * taps);
+    const passed = passes && phase === 0;
+    store<f32>(at(out + i), passed ? load<f32>(from + (bytes >> 1) - 4) : inline.always(dot(from, filter, bytes)));
     from += at(whole);
     phase += part;
     if (phase >= period) {

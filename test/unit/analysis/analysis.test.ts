@@ -80,6 +80,21 @@ describe.each([
         expect(decibelsOf(hertz)).toBeLessThan(-60);
     },
   );
+
+  test.each([8000, 16000, 22050, 24000, 44100, 48000])('plays %i Hz in time, with nothing added to a tone', (rate) => {
+    for (const hertz of [100, 1000, 0.42 * rate]) {
+      const [input, output] = [tone(hertz, 0.1, rate, 1), silence(0.1, 48000)];
+      const resampler = new Resampler(engine.resampling, rate, 48000, 48, false, 128);
+      for (let at = 0, made = 0; at < input.length; ) {
+        const block = input.subarray(at, at + Math.min(resampler.room, resampler.needs(128)));
+        resampler.buffer.set(block, resampler.filled);
+        resampler.filled += block.length;
+        at += block.length;
+        made += resampler.read(output, made, 128);
+      }
+      expect(largestGap(output.subarray(400, 4000), tone(hertz, 0.1, 48000, 1).subarray(400, 4000))).toBeLessThan(1e-3);
+    }
+  });
 });
 
 function tapeOf(engine, samples, rate) {
