@@ -43,10 +43,14 @@ export class FeatureExtractor {
   readonly #work: number;
   readonly #twiddles: number;
   readonly #bank: number;
+  readonly #lastAt: number;
+  readonly #last: Float32Array;
 
   constructor(kernel: Kernel) {
     this.#kernel = kernel;
     this.output = kernel.reserve(INPUTS);
+    this.#lastAt = kernel.reserve(BANDS);
+    this.#last = kernel.view(this.#lastAt, BANDS);
     this.#samples = kernel.reserve(FFT_SIZE);
     this.#window = kernel.store(createWindow());
     this.#power = kernel.reserve(BINS);
@@ -85,16 +89,11 @@ export class FeatureExtractor {
     operations.spectrum(this.#power, this.#samples, this.#work, this.#twiddles);
     operations.logBands(out, this.#power, this.#bank, BANDS);
 
-    const { logMel, fresh } = state;
-    let mean = 0;
-    for (let band = 0; band < BANDS; band++) {
-      const value = heap[out + band];
-      heap[out + BANDS + band] = fresh ? 0 : Math.max(-3, Math.min(3, (value - logMel[band]) / 2));
-      logMel[band] = value;
-      mean += value;
-    }
-    mean /= BANDS;
-    for (let band = 0; band < BANDS; band++) heap[out + band] = (logMel[band] - mean) / 2;
+    this.#last.set(state.logMel);
+    operations.shape(out, this.#lastAt, BANDS);
+    state.logMel.set(this.#last);
+    if (state.fresh) heap.fill(0, out + BANDS, out + 2 * BANDS);
+    const mean = heap[out + 2 * BANDS];
     state.peak = Math.max(mean, state.peak - PEAK_FALL);
     state.fresh = false;
     heap[out + 2 * BANDS] = (mean - state.peak) / 2 + 1;

@@ -29,6 +29,15 @@ export interface Operations {
   /** `bank` holds, for each band, its first bin, the bin after its last, a floor, and a multiple of 4 weights. */
   logBands(out: number, power: number, bank: number, bands: number): void;
   /**
+   * Turns log `bands` into half their distance from their mean, then half their change from `last`, within ±3, and then
+   * that mean. `last` is given the bands as they were.
+   */
+  shape(bands: number, last: number, count: number): void;
+  rectify(values: number, count: number): void;
+  add(out: number, a: number, b: number, count: number): void;
+  /** In place, of values held within ±80. `count` may be rounded up to a multiple of 4. */
+  exp(values: number, count: number): void;
+  /**
    * `layer` is tiles of 8 rows: their scales, their biases, then for every 8 columns 32 pairs of int8 weights.
    * Pair `8 * k + column` has row k, plus 128, in its low byte and row k + 4 in its high one.
    * Inputs are rounded to 16-bit fixed point, so that the sums are exact. `rows` is rounded up to whole tiles.

@@ -5,6 +5,8 @@ import type { Model } from './model.js';
 const [FRONT, LOWER, UPPER, VISEME_HEADS, PHONE_HEAD] = [0, 1, 2, 3, 4];
 /** Stands in where a version 1 model cannot tell. */
 const USUAL_SCHWA_SHARE = 0.4;
+/** Keeps products of chances clear of the tiny numbers on which processors are slow. */
+const LEAST_CHANCE = 1e-13;
 
 /** Runs the model of training/network.py for any number of voices. */
 export class Network {
@@ -15,7 +17,7 @@ export class Network {
   readonly #signals: number;
   readonly #state: Float32Array;
   readonly #gates: number;
-  readonly #logits: number;
+  readonly #odds: number;
   readonly #work: number;
 
   constructor(kernel: Kernel, model: Model) {
@@ -30,7 +32,7 @@ export class Network {
     this.#signals = kernel.reserve(5 * width);
     this.#state = kernel.view(this.#signals + width, 4 * width);
     this.#gates = kernel.reserve(4 * width);
-    this.#logits = kernel.reserve(Math.max(layers[VISEME_HEADS].rows, layers[PHONE_HEAD].rows) + 4);
+    this.#odds = kernel.reserve(Math.max(layers[VISEME_HEADS].rows, layers[PHONE_HEAD].rows) + 4);
     this.#work = kernel.reserve(Math.max(2 * width, layers[FRONT].columns));
   }
 
@@ -40,27 +42,27 @@ export class Network {
 
   /** Advances one voice's `state` by the features at the heap address `input`, and works out its first `heads`. */
   step(input: number, state: Float32Array, heads: number): void {
-    const { heap, operations } = this.#kernel;
-    const { width } = this.#model;
+    const { operations } = this.#kernel;
+    const { width, sounds } = this.#model;
     const front = this.#signals;
     this.#state.set(state);
     this.#dense(FRONT, front, input);
-    // Math.max would branch on a sign that the processor cannot predict.
-    for (let i = front; i < front + width; i++) heap[i] = (heap[i] + Math.abs(heap[i])) * 0.5;
+    operations.rectify(front, width);
     for (let layer = LOWER; layer <= UPPER; layer++) {
       const output = front + layer * width;
       this.#dense(layer, this.#gates, output - width);
       operations.lstm(output, output + 2 * width, this.#gates, width);
     }
     state.set(this.#state);
-    for (let i = front; i < front + width; i++) heap[i] = heap[i + width] + heap[i + 2 * width];
-    this.#dense(VISEME_HEADS, this.#logits, front, heads * this.#model.sounds);
+    operations.add(front, front + width, front + 2 * width, width);
+    this.#dense(VISEME_HEADS, this.#odds, front, heads * sounds);
+    operations.exp(this.#odds, heads * sounds);
   }
 
   /** After `step`: one head's chances, laid out as a moment's. */
   readVisemes(head: number, out: Float32Array, at: number): void {
     const { sounds } = this.#model;
-    this.#softmax(this.#logits + head * sounds, sounds, out, at);
+    this.#normalise(this.#odds + head * sounds, sounds, out, at);
     if (sounds === SOUND_COUNT) {
       out[at + AA] += out[at + SCHWA];
       out[at + DD] += out[at + LATERAL];
@@ -69,8 +71,9 @@ export class Network {
 
   /** After `step` and any `readVisemes`: the probabilities of the phones, at the last head's delay. */
   readPhones(out: Float32Array): void {
-    this.#dense(PHONE_HEAD, this.#logits, this.#signals);
-    this.#softmax(this.#logits, this.#model.phones, out, 0);
+    this.#dense(PHONE_HEAD, this.#odds, this.#signals);
+    this.#kernel.operations.exp(this.#odds, this.#model.phones);
+    this.#normalise(this.#odds, this.#model.phones, out, 0);
   }
 
   #dense(layer: number, out: number, input: number, rows = this.#model.layers[layer].rows): void {
@@ -78,15 +81,11 @@ export class Network {
     this.#kernel.operations.dense(out, input, this.#layers[layer], rows, columns, this.#work);
   }
 
-  #softmax(logits: number, count: number, out: Float32Array, at: number): void {
+  #normalise(odds: number, count: number, out: Float32Array, at: number): void {
     const { heap } = this.#kernel;
-    let top = heap[logits];
-    for (let i = 1; i < count; i++) top = Math.max(top, heap[logits + i]);
     let sum = 0;
-    for (let i = 0; i < count; i++) {
-      out[at + i] = Math.exp(Math.max(-30, heap[logits + i] - top));
-      sum += out[at + i];
-    }
-    for (let i = 0; i < count; i++) out[at + i] /= sum;
+    for (let i = 0; i < count; i++) sum += heap[odds + i];
+    const share = 1 / sum;
+    for (let i = 0; i < count; i++) out[at + i] = heap[odds + i] * share + LEAST_CHANCE;
   }
 }

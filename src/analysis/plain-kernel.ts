@@ -2,8 +2,10 @@ import type { Operations } from './kernel.js';
 
 const FIXED_ONE = 1024;
 
+const clamp = (value: number, limit: number) => Math.max(-limit, Math.min(limit, value));
+
 function tanh(value: number): number {
-  const x = Math.max(-4.97, Math.min(4.97, value));
+  const x = clamp(value, 4.97);
   const s = x * x;
   return (x * (((s + 378) * s + 17325) * s + 135135)) / (((28 * s + 3150) * s + 62370) * s + 135135);
 }
@@ -87,6 +89,29 @@ export function createPlainOperations(heap: Float32Array): Operations {
         while (bin < end) sum += heap[bin++] * heap[at++];
         heap[out + band] = Math.log(sum);
       }
+    },
+
+    shape(bands, last, count) {
+      let mean = 0;
+      for (let i = 0; i < count; i++) {
+        heap[bands + count + i] = clamp((heap[bands + i] - heap[last + i]) / 2, 3);
+        heap[last + i] = heap[bands + i];
+        mean += heap[bands + i] / count;
+      }
+      for (let i = bands; i < bands + count; i++) heap[i] = (heap[i] - mean) / 2;
+      heap[bands + 2 * count] = mean;
+    },
+
+    rectify(values, count) {
+      for (let i = values; i < values + count; i++) heap[i] = Math.max(0, heap[i]);
+    },
+
+    add(out, a, b, count) {
+      for (let i = 0; i < count; i++) heap[out + i] = heap[a + i] + heap[b + i];
+    },
+
+    exp(values, count) {
+      for (let i = values; i < values + count; i++) heap[i] = Math.exp(clamp(heap[i], 80));
     },
 
     dense(out, input, layer, rows, columns, work) {

@@ -25,6 +25,10 @@ function multiplyAdd(a: v128, b: v128, c: f32): v128 {
   return f32x4.add(f32x4.mul(a, b), f32x4.splat(c));
 }
 
+function clamp(v: v128, limit: f32): v128 {
+  return f32x4.pmin(f32x4.pmax(v, f32x4.splat(-limit)), f32x4.splat(limit));
+}
+
 function dot(x: usize, filter: usize, bytes: usize): f32 {
   const end = x + bytes;
   let sum = f32x4.splat(0);
@@ -170,6 +174,43 @@ export function logBands(out: i32, power: i32, bank: i32, bands: i32): void {
   for (let band = 0; band < bands; band += 4) v128.store(at(out + band), log(v128.load(at(out + band))));
 }
 
+export function shape(bands: i32, last: i32, count: i32): void {
+  const half = f32x4.splat(0.5);
+  let sum = f32x4.splat(0);
+  for (let i = 0; i < count; i += 4) {
+    const now = v128.load(at(bands + i));
+    const change = f32x4.mul(f32x4.sub(now, v128.load(at(last + i))), half);
+    v128.store(at(bands + count + i), inline.always(clamp(change, 3)));
+    v128.store(at(last + i), now);
+    sum = f32x4.add(sum, now);
+  }
+  const mean = sumLanes(sum) / <f32>count;
+  for (let i = 0; i < count; i += 4) {
+    v128.store(at(bands + i), f32x4.mul(f32x4.sub(v128.load(at(bands + i)), f32x4.splat(mean)), half));
+  }
+  store<f32>(at(bands + 2 * count), mean);
+}
+
+export function rectify(values: i32, count: i32): void {
+  for (let i = values; i < values + count; i += 4) v128.store(at(i), f32x4.pmax(v128.load(at(i)), f32x4.splat(0)));
+}
+
+export function add(out: i32, a: i32, b: i32, count: i32): void {
+  for (let i = 0; i < count; i += 4) v128.store(at(out + i), f32x4.add(v128.load(at(a + i)), v128.load(at(b + i))));
+}
+
+/** A whole power of two, times a series for the rest. */
+export function exp(values: i32, count: i32): void {
+  for (let i = values; i < values + count; i += 4) {
+    const twos = f32x4.mul(inline.always(clamp(v128.load(at(i)), 80)), f32x4.splat(<f32>Math.LOG2E));
+    const whole = f32x4.nearest(twos);
+    const x = f32x4.mul(f32x4.sub(twos, whole), f32x4.splat(<f32>Math.LN2));
+    const tail = multiplyAdd(multiplyAdd(multiplyAdd(f32x4.splat(1.0 / 120), x, 1.0 / 24), x, 1.0 / 6), x, 0.5);
+    const series = multiplyAdd(multiplyAdd(tail, x, 1), x, 1);
+    v128.store(at(i), i32x4.add(series, i32x4.shl(i32x4.trunc_sat_f32x4_s(whole), 23)));
+  }
+}
+
 function addDot(sum: v128, values: v128, weights: v128): v128 {
   return i32x4.add(sum, i32x4.dot_i16x8_s(values, weights));
 }
@@ -228,7 +269,7 @@ export function dense(out: i32, input: i32, layer: i32, rows: i32, columns: i32,
 }
 
 function tanh(value: v128): v128 {
-  const x = f32x4.pmin(f32x4.pmax(value, f32x4.splat(-4.97)), f32x4.splat(4.97));
+  const x = inline.always(clamp(value, 4.97));
   const s = f32x4.mul(x, x);
   const top = multiplyAdd(multiplyAdd(f32x4.add(s, f32x4.splat(378)), s, 17325), s, 135135);
   const bottom = multiplyAdd(multiplyAdd(multiplyAdd(f32x4.splat(28), s, 3150), s, 62370), s, 135135);
