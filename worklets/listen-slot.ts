@@ -1,4 +1,4 @@
-import { LEVEL, MOMENT, QUANTUM } from '../src/analysis/evidence.js';
+import { LEVEL, MOMENT, QUANTUM, SURE_SILENCE } from '../src/analysis/evidence.js';
 import { Listener } from '../src/analysis/listener.js';
 import { Packet, usedLength } from '../src/analysis/packet.js';
 import { Cadence } from '../src/blend/cadence.js';
@@ -11,9 +11,8 @@ const SLEEP_AFTER = 100;
 /** An input counts as silent after this many hops below this level. */
 const SILENT_AFTER = 80;
 const SILENT_DB = -85;
-/** After this many hops this sure of silence the mouth is at rest, and only `pose.level` needs news, this often. */
+/** After this many hops of sure silence the mouth is at rest, and only `pose.level` needs news, this often. */
 const RESTING_AFTER = 50;
-const SURE_SILENCE = 0.9;
 const RESTING_RATE = 10;
 
 function hasSound(channels: Float32Array[]): boolean {

@@ -1,9 +1,21 @@
+import { SIL } from '../core/visemes.js';
 import { Downmix } from './downmix.js';
 import type { Engine } from './engine.js';
-import { DEAD_DB, EvidenceTape, HEAD_DELAYS, HOP, HOP_RATE, LAST_DELAY, LEVEL, MODEL_RATE } from './evidence.js';
+import {
+  DEAD_DB,
+  EvidenceTape,
+  HEAD_DELAYS,
+  HOP,
+  HOP_RATE,
+  LAST_DELAY,
+  LEVEL,
+  MODEL_RATE,
+  SURE_SILENCE,
+} from './evidence.js';
 import { FeatureState, WINDOW_SIZE } from './features.js';
 import { JawFollower } from './jaw-follower.js';
 import { BLOCK, Resampler } from './resampler.js';
+import { RoomTone } from './room-tone.js';
 
 /** Length of the anti-alias filter in 16 kHz samples; it adds half of that, 1 ms, to the lag. */
 const FILTER_SPAN = 32;
@@ -28,6 +40,7 @@ export class Analyser {
   #jaw: JawFollower | undefined;
   readonly #samples = new Float32Array(WINDOW_SIZE);
   readonly #features = new FeatureState();
+  readonly #room = new RoomTone();
   readonly #state: Float32Array;
   #resampled = 0;
   /** Input samples of this hop so far, times the hop rate: whole numbers at any sample rate. */
@@ -57,7 +70,7 @@ export class Analyser {
 
   /** Whether the last hop went through the network. */
   get awake(): boolean {
-    return this.#heard > 0;
+    return this.#heard > 0 && !this.#room.steady;
   }
 
   /**
@@ -117,6 +130,10 @@ export class Analyser {
       this.#features.reset();
     }
     features.extract(this.#features);
+    if (this.#heard > 0 && tape.values[tape.offsetOf(tape.length - 2) + SIL] > SURE_SILENCE) {
+      this.#room.hear(this.#features.logMel);
+    } else this.#room.forget();
+    if (this.#room.steady) return;
     const oldest = Math.min(this.#heard, this.refineUpTo);
     let heads = 1;
     while (heads < HEAD_DELAYS.length && HEAD_DELAYS[heads] <= oldest) heads++;

@@ -19,6 +19,8 @@ export const LEVEL = SOUND_COUNT;
 export const MOMENT = SOUND_COUNT + 1;
 /** The level of an input that is muted or absent. */
 export const DEAD_DB = -100;
+/** The chance of silence from which a moment is taken to hold no speech. */
+export const SURE_SILENCE = 0.9;
 
 /** The blender is shown this many moments: the present, then the future. */
 export const WINDOW = 10;

@@ -5,7 +5,18 @@ import { Engine } from '../../../src/analysis/engine.js';
 import { HEAD_DELAYS, HOP, INPUTS } from '../../../src/analysis/evidence.js';
 import { BANDS, createWindow, FeatureState, FFT_SIZE, FLOOR, WINDOW_SIZE } from '../../../src/analysis/features.js';
 import { Resampler } from '../../../src/analysis/resampler.js';
-import { concat, convert, fixtureBytes, mean, model, samplesOf, silence, tone } from '../../support/speech.js';
+import {
+  concat,
+  convert,
+  fixtureBytes,
+  mean,
+  model,
+  phonesOf,
+  samplesOf,
+  seeded,
+  silence,
+  tone,
+} from '../../support/speech.js';
 
 const bomb = samplesOf('a-bomb');
 const largestGap = (a, b) => Math.max(...Array.from(a, (value, i) => Math.abs(value - b[i])));
@@ -113,6 +124,44 @@ test.each([3000, 11025, 22050, 44100, 44101, 384000])('three seconds at %i Hz ar
   const engine = Engine.for(model);
   expect(tapeOf(engine, silence(3, rate), rate).length).toBe(300);
   expect(tapeOf(engine, silence(3, rate).subarray(1), rate).length).toBe(299);
+});
+
+describe('in room tone', () => {
+  const hiss = (seconds, level) => {
+    const random = seeded(1);
+    return silence(seconds).map(() => level * (random() - 0.5));
+  };
+  /** For each hop, whether the network ran. */
+  function wakefulness(samples) {
+    const analyser = new Analyser(Engine.for(model), 16000);
+    const awake = [];
+    for (let at = 0; at < samples.length; awake.push(Number(analyser.awake)))
+      at = analyser.push([samples], at, samples.length);
+    return awake;
+  }
+
+  test('the network rests, and hears a word from its start', () => {
+    const start = 400 + phonesOf('a-bomb').find(({ symbol }) => symbol !== 'SIL').start * 100;
+    const awake = wakefulness(hiss(4 + bomb.length / 16000, 0.01).map((x, i) => x + (bomb[i - 64000] ?? 0)));
+    expect(mean(awake.slice(150, 400))).toBeLessThan(0.25);
+    expect(awake.slice(start + 1, start + 40)).not.toContain(0);
+  });
+
+  test.each([
+    ['swells slowly', (seconds) => 10 ** (Math.max(0, seconds - 3) / 5)],
+    ['falls', (seconds) => (seconds < 4 ? 1 : 0.3)],
+  ])('it wakes when the noise %s', (_, gain) => {
+    const awake = wakefulness(hiss(6, 0.01).map((x, i) => x * gain(i / 16000)));
+    expect(awake.slice(250, 300)).toContain(0);
+    expect(awake.slice(400)).toContain(1);
+  });
+});
+
+test('wild samples are silence to a jaw voice', () => {
+  const analyser = Object.assign(new Analyser(Engine.for(model), 48000), { jawOnly: true });
+  const samples = silence(1, 48000).map((_, i) => [Number.NaN, Number.POSITIVE_INFINITY, 1e30][i % 1000] ?? 0);
+  for (let at = 0; at < samples.length; ) at = analyser.push([samples], at, samples.length);
+  expect(analyser.deadHops).toBe(100);
 });
 
 test('the model file is at most 400 kB', () => {
