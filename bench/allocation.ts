@@ -43,7 +43,7 @@ for (const name of [LISTEN_PROCESSOR, SPEAK_PROCESSOR]) {
   const clip: PlaybackCommand = { type: 'audio', line: 1, channels: [audio], sampleRate: RATE };
   const clips = Array(Math.ceil((ROUNDS * CALLS) / inputs.length) + 1).fill(clip);
   let messages = 0;
-  const route = { onmessage() {}, postMessage: () => ++messages % ANSWER_EVERY || route.onmessage() };
+  const route = { onmessage() {}, close() {}, postMessage: () => ++messages % ANSWER_EVERY || route.onmessage() };
   for (const data of commandsFor(route, [{ type: 'open', line: 1, cushionMs: 0 }, ...clips]))
     processor.port.onmessage?.({ data });
   const quantum = (index: number) => {

@@ -14,7 +14,7 @@ const space = new ResamplerSpace(new Kernel(wasm()));
 /** With no delay, so that labels still fit. */
 export function resample(audio: Float32Array, from: number, to: number): Float32Array {
   if (from === to) return audio;
-  const resampler = new Resampler(space, from, to, FILTER_SPAN, false);
+  const resampler = new Resampler(space, from, to, FILTER_SPAN, 'conversion');
   const out = new Float32Array(Math.floor((audio.length * to) / from));
   for (let written = 0, read = 0; read < out.length; ) {
     const { room, filled, buffer } = resampler;

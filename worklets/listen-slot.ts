@@ -15,10 +15,11 @@ const SILENT_DB = -85;
 const RESTING_AFTER = 50;
 const RESTING_RATE = 10;
 
+/** A sound that starts in a quantum is still there at its end. */
 function hasSound(channels: Float32Array[]): boolean {
   for (let channel = 0; channel < channels.length; channel++) {
     const samples = channels[channel];
-    for (let i = samples.length - 1; i >= 0; i -= 7) if (Math.abs(samples[i]) > 1e-5) return true;
+    for (let i = QUANTUM - 1; i > QUANTUM - 16; i -= 7) if (Math.abs(samples[i]) > 1e-5) return true;
   }
   return false;
 }

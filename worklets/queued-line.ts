@@ -1,9 +1,9 @@
 import { Analyser } from '../src/analysis/analyser.js';
 import type { Engine } from '../src/analysis/engine.js';
-import { FULL_LOOK_AHEAD, HOP_RATE, QUANTUM } from '../src/analysis/evidence.js';
+import { FULL_LOOK_AHEAD, HOP_RATE } from '../src/analysis/evidence.js';
 import { Resampler } from '../src/analysis/resampler.js';
 
-/** Filter length in samples of the slower rate: flat to 90% of its Nyquist frequency. */
+/** Filter length in samples of the slower rate: flat to 85% of its Nyquist frequency. */
 const FILTER_SPAN = 48;
 const NO_CHANNELS: Float32Array[] = [];
 
@@ -67,7 +67,7 @@ export class QueuedLine {
       this.#rate = rate;
       this.analyser = new Analyser(this.#engine, rate);
       this.#resamplers = channels.map(
-        () => new Resampler(this.#engine.resampling, rate, this.#outputRate, span, false, QUANTUM),
+        () => new Resampler(this.#engine.resampling, rate, this.#outputRate, span, 'playback'),
       );
     }
     this.#last.next = { channels, length: channels[0].length };

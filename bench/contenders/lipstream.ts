@@ -53,6 +53,7 @@ export async function lipstream(mode: 'listening' | 'speaking', options: BlendOp
       // Nobody reads during the run, so each message is answered here, or the processor would stop sending.
       const route = {
         onmessage() {},
+        close() {},
         postMessage(data: Float64Array) {
           toWorker.port1.postMessage(data);
           if (++messages % ANSWER_EVERY === 0) route.onmessage();

@@ -51,7 +51,7 @@ export class Analyser {
   constructor(engine: Engine, sampleRate: number) {
     this.#engine = engine;
     this.#rate = sampleRate;
-    this.#resampler = new Resampler(engine.resampling, sampleRate, MODEL_RATE, FILTER_SPAN, true);
+    this.#resampler = new Resampler(engine.resampling, sampleRate, MODEL_RATE, FILTER_SPAN, 'analysis');
     this.#state = engine.network.createState();
   }
 

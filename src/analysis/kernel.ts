@@ -2,10 +2,7 @@ import { createPlainOperations } from './plain-kernel.js';
 
 /** The heavy loops. Arguments that name data are addresses in the heap, counted in 4-byte words. */
 export interface Operations {
-  /**
-   * Polyphase filter. Output `i` lies `(phase + i * step) / period` samples on; `taps` is a multiple of 16.
-   * If the filter `passes` samples, an output that falls on one is a copy of it.
-   */
+  /** Polyphase filter. Output `i` lies `(phase + i * step) / period` samples on; `taps` is a multiple of 16. */
   convolve(
     out: number,
     count: number,
@@ -16,8 +13,12 @@ export interface Operations {
     phase: number,
     step: number,
     period: number,
-    passes: boolean,
   ): void;
+  /**
+   * The same with a step of 1, for a filter whose first phase passes a sample unchanged.
+   * It may write up to `16 * period` outputs too many.
+   */
+  upsample(out: number, count: number, input: number, table: number, taps: number, phase: number, period: number): void;
   variance(out: number, samples: number, length: number): void;
   /** Takes away the weighted mean, and with it any DC offset, then applies the window in place. */
   taper(samples: number, window: number, length: number): void;

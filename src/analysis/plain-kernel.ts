@@ -15,16 +15,19 @@ export function createPlainOperations(heap: Float32Array): Operations {
   const pairs = new Int16Array(heap.buffer);
   const integers = new Int32Array(heap.buffer);
   return {
-    convolve(out, count, input, table, taps, phases, phase, step, period, passes) {
+    convolve(out, count, input, table, taps, phases, phase, step, period) {
       for (let i = 0; i < count; i++) {
         const position = phase + i * step;
         const from = input + Math.floor(position / period);
         const filter = table + Math.floor(((position % period) * phases) / period) * taps;
         let sum = 0;
-        if (passes && position % period === 0) sum = heap[from + taps / 2 - 1];
-        else for (let k = 0; k < taps; k++) sum += heap[from + k] * heap[filter + k];
+        for (let k = 0; k < taps; k++) sum += heap[from + k] * heap[filter + k];
         heap[out + i] = sum;
       }
+    },
+
+    upsample(out, count, input, table, taps, phase, period) {
+      this.convolve(out, count, input, table, taps, period, phase, 1, period);
     },
 
     variance(out, samples, length) {

@@ -6,6 +6,8 @@ const MAX_TABLE = 24576;
 /** The most samples that one `write` takes or one `read` gives. */
 export const BLOCK = 512;
 const MAX_TAPS = 1024;
+/** The largest whole ratio of rates at which input samples pass unchanged. */
+const MOST_PASSING = 12;
 const KAISER_BETA = 7;
 
 interface Filter {
@@ -73,7 +75,7 @@ export class ResamplerSpace {
     this.causal = { table: kernel.reserve(MAX_TABLE), loaded: undefined };
     this.timely = { table: kernel.reserve(MAX_TABLE), loaded: undefined };
     this.input = kernel.reserve(MAX_TAPS + BLOCK);
-    this.output = kernel.reserve(BLOCK);
+    this.output = kernel.reserve(BLOCK + 16 * MOST_PASSING);
     this.hop = kernel.view(this.output, HOP);
     this.quantum = kernel.view(this.output, QUANTUM);
   }
@@ -85,6 +87,13 @@ export class ResamplerSpace {
     return filter;
   }
 }
+
+/**
+ * For `analysis` a resampler never waits for input, so its output is late by half of its span. The others stay in time,
+ * and need that much input in advance. At a whole ratio, `playback` lets the input's samples pass, which is far quicker
+ * and leaves a faint mirror image of the top tenth of their band. A `conversion` leaves none.
+ */
+type ResamplerUse = 'analysis' | 'playback' | 'conversion';
 
 /** Streams one channel from one rate to another. The result does not depend on how it is cut up. */
 export class Resampler {
@@ -99,19 +108,17 @@ export class Resampler {
   readonly #lead: number;
   #phase = 0;
 
-  /**
-   * A `causal` one never waits for input, so its output is late by half of `span`.
-   * The other kind stays in time, and needs that much input in advance.
-   * Every `read` copies `block` samples, so keep that near what is written between two.
-   */
-  constructor(space: ResamplerSpace, from: number, to: number, span: number, causal: boolean, block = BLOCK) {
+  constructor(space: ResamplerSpace, from: number, to: number, span: number, use: ResamplerUse) {
+    const causal = use === 'analysis';
     const common = gcd(from, to);
     this.#space = space;
     this.#shelf = causal ? space.causal : space.timely;
     this.#step = from / common;
     this.#period = to / common;
-    this.#filter = space.filter(this.#step, this.#period, span, from === to || (this.#step === 1 && !causal));
-    this.buffer = new Float32Array(this.#filter.taps + block);
+    const passes = this.#step === 1 && this.#period <= (use === 'playback' ? MOST_PASSING : 1);
+    this.#filter = space.filter(this.#step, this.#period, span, passes);
+    // Every `read` copies the whole buffer, so it is near what is written between two.
+    this.buffer = new Float32Array(this.#filter.taps + (use === 'playback' ? QUANTUM : BLOCK));
     this.#lead = (causal ? this.#filter.taps : this.#filter.taps / 2) - 1;
     this.reset();
   }
@@ -143,20 +150,12 @@ export class Resampler {
     if (shelf.loaded !== filter) heap.set(filter.table, shelf.table);
     shelf.loaded = filter;
     heap.set(this.buffer, space.input);
-    operations.convolve(
-      space.output,
-      count,
-      space.input,
-      shelf.table,
-      filter.taps,
-      filter.phases,
-      this.#phase,
-      this.#step,
-      this.#period,
-      filter.passes,
-    );
+    const { output, input } = space;
+    const { taps, phases } = filter;
+    if (filter.passes) operations.upsample(output, count, input, shelf.table, taps, this.#phase, this.#period);
+    else operations.convolve(output, count, input, shelf.table, taps, phases, this.#phase, this.#step, this.#period);
     if (count === HOP || count === QUANTUM) out.set(count === HOP ? space.hop : space.quantum, at);
-    else for (let i = 0, from = space.output; i < count; i++) out[at + i] = heap[from + i];
+    else for (let i = 0; i < count; i++) out[at + i] = heap[output + i];
     const position = this.#phase + count * this.#step;
     const used = Math.floor(position / this.#period);
     this.#phase = position % this.#period;

@@ -29,22 +29,6 @@ function clamp(v: v128, limit: f32): v128 {
   return f32x4.pmin(f32x4.pmax(v, f32x4.splat(-limit)), f32x4.splat(limit));
 }
 
-function dot(x: usize, filter: usize, bytes: usize): f32 {
-  const end = x + bytes;
-  let sum = f32x4.splat(0);
-  do {
-    const early = addProduct(f32x4.mul(v128.load(x, 16), v128.load(filter, 16)), x, filter);
-    const late = f32x4.add(
-      f32x4.mul(v128.load(x, 32), v128.load(filter, 32)),
-      f32x4.mul(v128.load(x, 48), v128.load(filter, 48)),
-    );
-    sum = f32x4.add(sum, f32x4.add(early, late));
-    x += 64;
-    filter += 64;
-  } while (x < end);
-  return sumLanes(sum);
-}
-
 export function convolve(
   out: i32,
   count: i32,
@@ -55,21 +39,67 @@ export function convolve(
   phase: i32,
   step: i32,
   period: i32,
-  passes: bool,
 ): void {
   const bytes = at(taps);
   const whole = step / period;
   const part = step % period;
   let from = at(input);
   for (let i = 0; i < count; i++) {
-    const filter = at(table + (phases === period ? phase : (phase * phases) / period) * taps);
-    const passed = passes && phase === 0;
-    store<f32>(at(out + i), passed ? load<f32>(from + (bytes >> 1) - 4) : inline.always(dot(from, filter, bytes)));
+    let filter = at(table + (phases === period ? phase : (phase * phases) / period) * taps);
+    let x = from;
+    let sum = f32x4.splat(0);
+    do {
+      const early = addProduct(f32x4.mul(v128.load(x, 16), v128.load(filter, 16)), x, filter);
+      const late = f32x4.add(
+        f32x4.mul(v128.load(x, 32), v128.load(filter, 32)),
+        f32x4.mul(v128.load(x, 48), v128.load(filter, 48)),
+      );
+      sum = f32x4.add(sum, f32x4.add(early, late));
+      x += 64;
+      filter += 64;
+    } while (x < from + bytes);
+    store<f32>(at(out + i), sumLanes(sum));
     from += at(whole);
     phase += part;
     if (phase >= period) {
       phase -= period;
       from += 4;
+    }
+  }
+}
+
+function scatter(to: usize, stride: usize, values: v128): void {
+  v128.store32_lane(to, values, 0);
+  v128.store32_lane(to + stride, values, 1);
+  v128.store32_lane(to + 2 * stride, values, 2);
+  v128.store32_lane(to + 3 * stride, values, 3);
+}
+
+/** Sixteen outputs of one phase at a time, which share each tap and need no sum across lanes. */
+export function upsample(out: i32, count: i32, input: i32, table: i32, taps: i32, phase: i32, period: i32): void {
+  const stride = at(period);
+  for (let first = 0; first < period; first++) {
+    const row = (phase + first) % period;
+    const start = row === 0 ? taps / 2 - 1 : 0;
+    const filter = at(table + row * taps + start);
+    const end = filter + at(row === 0 ? 1 : taps);
+    let from = at(input + (phase + first) / period + start);
+    for (let to = at(out + first); to < at(out + count); to += 16 * stride, from += 64) {
+      let a = f32x4.splat(0);
+      let b = a;
+      let c = a;
+      let d = a;
+      for (let tap = filter, x = from; tap < end; tap += 4, x += 4) {
+        const weight = v128.load32_splat(tap);
+        a = f32x4.add(a, f32x4.mul(weight, v128.load(x)));
+        b = f32x4.add(b, f32x4.mul(weight, v128.load(x, 16)));
+        c = f32x4.add(c, f32x4.mul(weight, v128.load(x, 32)));
+        d = f32x4.add(d, f32x4.mul(weight, v128.load(x, 48)));
+      }
+      inline.always(scatter(to, stride, a));
+      inline.always(scatter(to + 4 * stride, stride, b));
+      inline.always(scatter(to + 8 * stride, stride, c));
+      inline.always(scatter(to + 12 * stride, stride, d));
     }
   }
 }

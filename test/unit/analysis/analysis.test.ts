@@ -76,7 +76,7 @@ describe.each([
     (rate) => {
       const decibelsOf = (hertz) => {
         const [input, output] = [tone(hertz, 0.1, rate, 1), silence(0.1)];
-        const resampler = new Resampler(engine.resampling, rate, 16000, 32, true);
+        const resampler = new Resampler(engine.resampling, rate, 16000, 32, 'analysis');
         for (let at = 0, made = 0; at < input.length; at += 100) {
           const block = input.subarray(at, at + 100);
           resampler.buffer.set(block, resampler.filled);
@@ -95,7 +95,7 @@ describe.each([
   test.each([8000, 16000, 22050, 24000, 44100, 48000])('plays %i Hz in time, with nothing added to a tone', (rate) => {
     for (const hertz of [100, 1000, 0.42 * rate]) {
       const [input, output] = [tone(hertz, 0.1, rate, 1), silence(0.1, 48000)];
-      const resampler = new Resampler(engine.resampling, rate, 48000, 48, false, 128);
+      const resampler = new Resampler(engine.resampling, rate, 48000, 48, 'playback');
       for (let at = 0, made = 0; at < input.length; ) {
         const block = input.subarray(at, at + Math.min(resampler.room, resampler.needs(128)));
         resampler.buffer.set(block, resampler.filled);
