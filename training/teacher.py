@@ -38,12 +38,12 @@ class Teacher(nn.Module):
         self.phones = nn.Linear(2 * WIDTH, 2 * len(PHONES))
         nn.init.zeros_(self.language.weight)
 
-    @fast_products()
     def forward(self, bands: Tensor, languages: Tensor) -> Tensor:
         """From (frames, clips, bands) to the phones' logits."""
         windows = functional.pad(bands, (0, 0, 0, 0, 2, 3)).unfold(0, 6, 2).flatten(2)
-        lower = self.layers[0]((self.front(windows) + self.language(languages)).relu())[0]
-        logits: Tensor = self.phones(lower + self.layers[1](lower)[0])
+        with fast_products():
+            lower = self.layers[0]((self.front(windows) + self.language(languages)).relu())[0]
+            logits: Tensor = self.phones(lower + self.layers[1](lower)[0])
         return logits.float().unflatten(2, (2, -1)).transpose(1, 2).flatten(0, 1)[: len(bands)]
 
     @torch.no_grad()
