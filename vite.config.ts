@@ -15,11 +15,10 @@ const unindent: Plugin = { name: 'unindent', transformIndexHtml: (html) => html.
 function demo({ mode }: ConfigEnv): UserConfig {
   const forPackage = mode === 'studio';
   const pages = readdirSync(fromRoot('demo')).filter((name) => name.endsWith('.html'));
-  const model = { find: /^lipstream(?=\/model\.bin)/, replacement: fromRoot('src/generated/public/files') };
   return {
     root: fromRoot('demo'),
     base: './',
-    resolve: { alias: [...alias, model] },
+    resolve: { alias },
     plugins: [unindent, forPackage ? leaveOut('demo/voice/index.ts', 'demo/overlay/file.ts') : overlayScript()],
     logLevel: forPackage ? 'warn' : 'info',
     // Only a worker imports it. Found late, it would make the dev server reload the page in mid-sentence.

@@ -2,14 +2,15 @@
 // users' bundlers need no configuration, and as plain files for a strict Content Security Policy.
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build, type Rolldown } from 'vite';
 import { fromText, toText } from './byte-text.js';
 import { fromRoot } from './entries.js';
 import { packEnglish } from './pack-english.js';
 
 /** Leaves an unchanged file alone, so that a running dev server does not reload. */
-function write(name: string, content: string | Uint8Array): void {
-  const path = fromRoot(`src/generated/${name}`);
+function write(name: string, content: string | Uint8Array, folder = 'src'): void {
+  const path = fromRoot(`${folder}/generated/${name}`);
   if (existsSync(path) && readFileSync(path).equals(Buffer.from(content))) return;
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}`, content);
@@ -49,6 +50,7 @@ await compileKernel();
 const model = readFileSync(fromRoot('src/analysis/model.bin'));
 write('model-bytes.ts', bytesModule(model));
 write('public/files/model.bin', model);
+write('model.bin', gzipSync(model), 'demo');
 await bundleThread('worklet', 'worklets/main.ts');
 await bundleThread('worker', 'src/threads/worker.ts');
 packEnglish();

@@ -1,9 +1,9 @@
 import { createLipSync } from 'lipstream';
-// As a file, the model is a quarter smaller than the built-in text, which counts on a host that does not compress.
-import model from 'lipstream/model.bin?url';
+import modelUrl from '../generated/model.bin?url';
 import { byId } from '../shared/dom.js';
 import { mountHeader } from '../shared/header.js';
 import { messageOf, notify, showError } from '../shared/notice.js';
+import { fetchPacked } from '../shared/packed.js';
 import { IN_STUDIO, Studio } from '../shared/studio.js';
 import { Captions } from './captions.js';
 import { mountEmotions, mountMouthTest } from './panels/acting-panel.js';
@@ -38,7 +38,10 @@ async function start(studio: Studio | undefined): Promise<void> {
 
   const performer = new Performer(byId('portrait'), store.settings);
   const report = createStatusLine();
-  const engine = createLipSync({ model });
+  const engine = fetchPacked(modelUrl, 'its model').then(
+    (model) => createLipSync({ model }),
+    (cause) => Promise.reject(new Error(`The mouth cannot start: ${messageOf(cause)}. Reload the page.`, { cause })),
+  );
   const stage: Stage = { store, performer, engine, report };
 
   engine.then(

@@ -2,6 +2,7 @@ import loadEspeak, { type Espeak, type EspeakEvent } from '@echogarden/espeak-ng
 import { expose, transfer } from 'comlink';
 import type { TimedPhoneme, TimedWord } from 'lipstream';
 import dataUrl from '../generated/espeak-english.bin?url';
+import { fetchPacked } from '../shared/packed.js';
 import { type Anchor, timeWords } from './word-times.js';
 
 export interface Sentence {
@@ -13,9 +14,7 @@ export interface Sentence {
 const WORDS_PER_MINUTE = 160;
 
 async function load(): Promise<Espeak> {
-  const { ok, status, body } = await fetch(dataUrl);
-  if (!ok || !body) throw new Error(`its data did not load (HTTP ${status})`);
-  const data = await new Response(body.pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
+  const data = await fetchPacked(dataUrl, 'its data');
   // It complains about each blanked language that a foreign letter makes it try.
   const { eSpeakNGWorker } = await loadEspeak({ getPreloadedPackage: () => data, printErr() {} });
   return new eSpeakNGWorker();

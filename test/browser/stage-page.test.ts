@@ -23,6 +23,14 @@ describe('the Stage', () => {
     expect(bytes).toBeLessThan(500_000);
   });
 
+  it('says so when its model does not load', async () => {
+    const beforeLoad = (page) => page.route('**/model-*.bin', (route) => route.fulfill({ status: 503 }));
+    const { page, close } = await studio.open('index.html', { beforeLoad });
+    await page.getByText('its model did not load (HTTP 503). Reload the page.').first().waitFor();
+    expect(await page.getByText('The mouth cannot start').count()).toBeGreaterThan(0);
+    await close();
+  });
+
   it.each([
     ['light', 1100],
     ['dark', 320],
