@@ -78,6 +78,10 @@ export class Pipeline {
     this.#shared.link.collect();
   }
 
+  plug(): void {
+    this.#shared.plug(this.slot, this.#resources.output);
+  }
+
   unplug(): void {
     this.#shared.unplug(this.slot);
   }

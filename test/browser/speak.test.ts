@@ -148,6 +148,44 @@ test('playedMs after a cancel is what came out, and the output can be rerouted',
   expect(heard).toBe(0);
 });
 
+test('voices that have long been idle speak again, alone and together', async () => {
+  const { played, loudest } = await run(async () => {
+    const context = new AudioContext();
+    const speakers = await record(spyOnSpeakers(context));
+    const voices = await Promise.all([0, 1, 2].map(() => createLipSync({ context })));
+    const say = async (lips) => {
+      const line = lips.speak({ sampleRate: 24000, encoding: 'float32' });
+      line.write(new Float32Array(12000).fill(0.2));
+      line.end();
+      return (await line.done).playedMs;
+    };
+    const played = [];
+    const loudest = [];
+    for (const speaking of [voices, [voices[2]], voices]) {
+      const from = speakers.samples.length;
+      played.push(...(await Promise.all(speaking.map(say))));
+      await sleep(2200);
+      loudest.push(Math.round(peak(speakers.samples.slice(from)) / 0.2));
+    }
+    return { played, loudest };
+  });
+  expect(played.map(Math.round)).toEqual(Array(7).fill(500));
+  expect(loudest).toEqual([3, 1, 3]);
+});
+
+test('a line plays through and moves the mouth when the output leads nowhere', async () => {
+  const { reason, widest } = await run(async () => {
+    const lips = await createLipSync();
+    lips.output.disconnect();
+    const line = lips.play('/speech.wav');
+    const rows = await Promise.race([watch(lips, () => line.playedMs > 1500), sleep(20_000).then(() => [])]);
+    line.cancel();
+    return { ...(await line.done), widest: Math.max(...rows.map(({ visemes }) => 1 - visemes[0])) };
+  });
+  expect(reason).toBe('cancelled');
+  expect(widest).toBeGreaterThan(0.9);
+});
+
 test('play() takes an address, a Blob, an AudioBuffer and what MediaRecorder makes, and names a bad address', async () => {
   const results = await run(async () => {
     const lips = await createLipSync();

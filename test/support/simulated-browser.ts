@@ -226,7 +226,8 @@ function renderQuantum(context, sound) {
     const outputs = node.sounds.map((channels) => (world.keepsChannels ? channels : []));
     for (const { output } of node.outputs) outputs[output] = node.sounds[output];
     if (!node.processor.process(inputs, outputs)) context.nodes.delete(node);
-    else if (heard) for (const { output } of node.outputs) mixInto(heard, node.sounds[output][0]);
+    else if (heard)
+      for (const { output, to } of node.outputs) if (to.gain.value > 0) mixInto(heard, node.sounds[output][0]);
   }
   sound?.push(...heard);
   context.frame += QUANTUM;

@@ -42,8 +42,9 @@ export class SharedNode {
   readonly #kind: NodeKind;
   readonly #slots: (Member | undefined)[];
   readonly #members = new Map<number, Member>();
-  /** Chromium runs a node that has no connection, but not one whose connections lead nowhere. */
-  readonly #deadEnd: GainNode | undefined;
+  /** Chromium runs a node that has outputs only while they lead to the speakers, or have no connection at all. */
+  readonly #muted: GainNode | undefined;
+  readonly #plugged = new Set<number>();
 
   static withRoom(resources: NodeResources, kind: NodeKind): SharedNode {
     const { context, model, worker } = resources;
@@ -73,7 +74,8 @@ export class SharedNode {
       ...(listens ? {} : { outputChannelCount: Array(size).fill(2) }),
       processorOptions: { model, link: link.id } satisfies ProcessorOptions,
     });
-    this.#deadEnd = listens ? undefined : context.createGain();
+    this.#muted = listens ? undefined : context.createGain();
+    if (this.#muted) this.#muted.gain.value = 0;
     this.node.port.onmessage = ({ data }: MessageEvent<SlotReport>) => {
       const member = this.#members.get(data.pipeline);
       if (data.type === 'crash') member?.onCrash();
@@ -105,11 +107,18 @@ export class SharedNode {
     this.node.port.postMessage(command, transferred);
   }
 
-  /** Disconnects an output. A node whose outputs are all unplugged costs nothing. */
+  /** The node then runs, even if `output` leads nowhere. */
+  plug(slot: number, output: AudioNode): void {
+    this.#plugged.add(slot);
+    this.node.connect(output, slot);
+    this.#rewire();
+  }
+
+  /** A node whose outputs are all unplugged costs nothing. */
   unplug(slot: number): void {
-    if (!this.#deadEnd) return;
+    if (!this.#plugged.delete(slot)) return;
     this.node.disconnect(slot);
-    this.node.connect(this.#deadEnd, 0);
+    this.#rewire();
   }
 
   /** The last to leave stops the node. */
@@ -127,9 +136,16 @@ export class SharedNode {
     const unlink = this.link.readers.size === 0;
     this.post({ type: 'stop', unlink });
     // It has to run once more, to say that it has stopped.
-    if (this.#deadEnd) this.node.disconnect();
+    if (this.#muted) this.node.disconnect();
     this.node.port.onmessage = null;
     this.node.onprocessorerror = null;
     if (unlink) this.link.close();
+  }
+
+  #rewire(): void {
+    if (!this.#muted) return;
+    this.node.connect(this.#muted, 0);
+    if (this.#plugged.size > 0) this.#muted.connect(this.#resources.context.destination);
+    else this.#muted.disconnect();
   }
 }

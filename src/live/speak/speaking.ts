@@ -59,7 +59,7 @@ export class Speaking implements VoiceMode {
   open(options: SpeakOptions): SpokenLine {
     const line = new SpokenLine(this.#nextLine++, options, this.#lineHost);
     this.pipeline ??= this.#createPipeline();
-    this.pipeline.node.connect(this.#host.output, this.pipeline.slot);
+    this.pipeline.plug();
     this.#idleMs = 0;
     this.pipeline.post({ type: 'open', line: line.id, cushionMs: line.cushionMs });
     this.lines.push(line);
