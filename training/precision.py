@@ -1,21 +1,11 @@
-"""Training is nearly twice as fast in bfloat16 on AMD's Zen 4, but slower on some Xeons that have it too."""
-
-from functools import cache
-from timeit import repeat
+"""Training is nearly twice as fast in bfloat16 on AMD's Zen 4, and half as fast on a Xeon that has it without AMX."""
 
 import torch
 
-
-def _product_seconds(dtype: torch.dtype) -> float:
-    matrix = torch.ones(512, 512, dtype=dtype)
-    return min(repeat(lambda: matrix @ matrix, number=1, repeat=10))
-
-
-@cache
-def _bfloat16_is_faster() -> bool:
-    has_it = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return has_it and _product_seconds(torch.bfloat16) < _product_seconds(torch.float32)
+_CPU = torch.cpu.get_capabilities()
+_IS_AMD = _CPU.get("sse4a")
+_BFLOAT16_IS_FASTER = bool(_CPU.get("amx_bf16") or (_IS_AMD and _CPU.get("avx512_bf16")))
 
 
 def fast_products() -> torch.autocast:
-    return torch.autocast("cpu", torch.bfloat16, enabled=_bfloat16_is_faster())
+    return torch.autocast("cpu", torch.bfloat16, enabled=_BFLOAT16_IS_FASTER)
